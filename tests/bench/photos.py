@@ -1,14 +1,18 @@
 """Reads photographs of any board game with the vision core.
 
-    python tests/bench/photos.py FOLDER
+    python tests/bench/photos.py FOLDER [--video FILE]
 
 FOLDER/board.json has "spots", the pixel centre of each place, and "teach" and "frames", which map
 a picture's name to one character a spot ("." is empty), to "hand", or for a frame to null.
 One line of JSON a frame goes to standard output. Where frames have labels, the score goes to
 standard error.
+
+With --video, the file is streamed through a Watcher instead, and a frame may also be "moving".
+A label counts for the frame whose number is in its picture's name.
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -16,8 +20,10 @@ from pathlib import Path
 import msgspec
 
 import piranha_vision as vision
+from piranha_firmware.devices._film import Film
+from piranha_firmware.errors import UserError
 
-EMPTY, HAND, UNSURE = ".", "hand", "?"
+EMPTY, HAND, MOVING, UNSURE = ".", "hand", "moving", "?"
 SURE = 0.7
 
 
@@ -69,6 +75,8 @@ def learn(root, folder):
 def score(label, read):
     if label == HAND:
         return Counter(hands=1, noticed=read == HAND)
+    if read == MOVING:
+        return Counter(boards=1, moving=1)
     pairs = [] if read == HAND else list(zip(label, read, strict=True))
     return Counter(
         boards=1,
@@ -80,15 +88,34 @@ def score(label, read):
     )
 
 
-def main(root):
-    folder = load(root / "board.json")
-    profile, names = learn(root, folder)
-    reader, count = vision.Reader(profile), Counter()
-    for frame, label in folder.frames.items():
+def read_pictures(root, folder, profile):
+    reader = vision.Reader(profile)
+    for name, label in folder.frames.items():
         reader.forget()
-        reading = reader.read(vision.load_picture(root / frame, None))
-        read = "".join(reading.content(name, SURE) or UNSURE for name in names)
-        read = HAND if reading.status is vision.Status.BLOCKED else read
+        yield name, label, reader.read(vision.load_picture(root / name, None))
+
+
+def read_video(film, folder, profile):
+    numbers = {name: re.search(r"\d+", name) for name in folder.frames}
+    labels = {int(number[0]): folder.frames[name] for name, number in numbers.items() if number}
+    watcher = vision.Watcher(profile)
+    for number in range(film.frames):
+        yield number, labels.get(number), watcher.see(film.frame(number))
+
+
+def main(root, video=None):
+    folder = load(root / "board.json")
+    film = Film(video) if video else None
+    if film:
+        film.check_whole()
+    profile, names = learn(root, folder)
+    frames = read_video(film, folder, profile) if film else read_pictures(root, folder, profile)
+    count = Counter()
+    for frame, label, reading in frames:
+        spots = "".join(reading.content(name, SURE) or UNSURE for name in names)
+        read = {vision.Status.BLOCKED: HAND, vision.Status.MOVING: MOVING}.get(
+            reading.status, spots
+        )
         print(json.dumps({"frame": frame, "read": read}))
         if label is not None:
             count.update(score(label, read))
@@ -96,16 +123,21 @@ def main(root):
         print(
             f"spots {count['right']}/{count['spots']} ({count['wrong']} stated wrongly), "
             f"whole boards {count['whole']}/{count['boards']}, "
-            f"hands {count['noticed']}/{count['hands']}, false hands {count['false']}",
+            f"hands {count['noticed']}/{count['hands']}, false hands {count['false']}"
+            + (f", moving {count['moving']}" if film else ""),
             file=sys.stderr,
         )
 
 
 if __name__ == "__main__":
     try:
-        if len(sys.argv) != 2 or sys.argv[1].startswith("-"):
-            raise vision.VisionError("Usage: python tests/bench/photos.py FOLDER")
-        main(Path(sys.argv[1]))
-    except vision.VisionError as error:
+        match sys.argv[1:]:
+            case [root] if not root.startswith("-"):
+                main(Path(root))
+            case [root, "--video", video] | ["--video", video, root]:
+                main(Path(root), Path(video))
+            case _:
+                raise UserError("Usage: python tests/bench/photos.py FOLDER [--video FILE]")
+    except (vision.VisionError, UserError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -18,7 +18,7 @@ import numpy as np
 import piranha_vision as vision
 from piranha_vision import river
 
-TARGETS = {"still frame": 0.1, "full read": 2, "after a knock": 10}
+TARGETS = {"still frame": 0.1, "frame in a stroke": 0.7, "full read": 1, "after a knock": 10}
 OWN_TABLE = Path(__file__).parent.parent / "vision" / "table"
 RUNS = 30
 
@@ -56,20 +56,21 @@ def measure(table):
     rng = np.random.default_rng(0)
     pictures = vision.find_pictures(table / "teach", river.STEPS)
     profile, school = river.teach(pictures), cv2.resize(pictures["school"], (640, 480))
-    reader, searcher, watcher = (
-        vision.Reader(profile),
-        vision.Reader(profile),
-        vision.Watcher(profile),
-    )
+    reader, searcher = vision.Reader(profile), vision.Reader(profile)
+    watcher, lever_guard = vision.Watcher(profile), vision.Watcher(profile)
     places = reader.read(school).places
     space_px = np.linalg.norm(np.subtract(places["b3"], places["c3"]))
     stills = itertools.cycle([noisy(school, rng) for _ in range(5)])
     knocks = itertools.cycle([knocked(school, space_px, rng) for _ in range(10)])
-    for _ in range(2):
+    stroke = itertools.cycle([noisy(cv2.resize(p, (640, 480)), rng) for p in pictures.values()])
+    for _ in range(5):
         settled = watcher.see(next(stills))
 
     def still_frame():
         assert watcher.see(next(stills)) is settled
+
+    def frame_in_a_stroke():
+        assert lever_guard.see(next(stroke), hands_only=True).hands_away
 
     def full_read():
         assert reader.read(next(stills)).status is vision.Status.OK
@@ -81,6 +82,7 @@ def measure(table):
     jobs = {
         "baseline": lambda: baseline(school, space_px),
         "still frame": still_frame,
+        "frame in a stroke": frame_in_a_stroke,
         "full read": full_read,
         "after a knock": after_a_knock,
     }

@@ -85,6 +85,19 @@ def test_any_board_is_learned_even_without_an_empty_picture(board):
     assert "".join(reading.content(point) or "?" for point in POINTS) == position
 
 
+@pytest.mark.parametrize("by", [(22, 0), (20, 24), (-30, 15)])
+def test_a_fixed_board_that_has_shifted_is_not_read_as_bare(board, by):
+    reader = vision.Reader(vision.learn(*board, [lesson("." * 25), lesson("bb.ww" + "." * 20)]))
+    position = ".w.b." + "wbwb." + "..bw." + "b...w" + ".bbww"
+    reading = reader.read(toys.moved(stones(position), by))
+    assert "".join(reading.content(point) or "?" for point in POINTS) == position
+
+
+def test_a_fixed_board_that_has_gone_is_lost(board):
+    reader = vision.Reader(vision.learn(*board, [lesson("." * 25), lesson("bb.ww" + "." * 20)]))
+    assert reader.read(toys.printed(2)[:300, :300]).status is Status.LOST
+
+
 def test_proof_refuses_a_lesson_that_the_profile_contradicts(board):
     profile = vision.learn(*board, [lesson("." * 25), lesson("bw" + "." * 23)])
     with pytest.raises(TeachingFault, match="does not show 0,0 as b"):

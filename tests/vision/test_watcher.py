@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import piranha_vision as vision
-from piranha_vision import Status
+from piranha_vision import Status, river
 from tests.vision import toys
 
 
@@ -16,6 +16,11 @@ def settled_on(picture):
     watcher = vision.Watcher(toys.profile())
     assert watcher.see(picture).status is Status.MOVING
     return watcher, watcher.see(picture)
+
+
+def across():
+    """One space, towards the lever."""
+    return toys.place("c3") - toys.place("b3")
 
 
 def with_fingertip(picture, at):
@@ -59,10 +64,116 @@ def test_movement_beyond_the_toy_is_ignored(pictures):
 
 
 @pytest.mark.parametrize("spot", ["a1", "c3", "slot4", "safe"])
-def test_a_fingertip_is_noticed_at_once(pictures, spot):
-    watcher, _ = settled_on(toys.lit(pictures["empty"], noise=4))
+def test_a_fingertip_is_looked_at_at_once(pictures, spot):
+    watcher, first = settled_on(toys.lit(pictures["empty"], noise=4))
     frame = toys.lit(with_fingertip(pictures["empty"], toys.place(spot)), noise=4, seed=1)
-    assert watcher.see(frame).status is Status.MOVING
+    assert watcher.see(frame) is not first
+
+
+@pytest.mark.parametrize("hands_only", [False, True])
+def test_a_hand_that_never_stops_is_found_in_every_frame(pictures, hands_only):
+    watcher, _ = settled_on(pictures["school"])
+    for tip in np.linspace(toys.place("a1"), toys.place("d5"), 8):
+        frame = toys.with_quick_hand(pictures["school"], tip, across())
+        reading = watcher.see(frame, hands_only=hands_only)
+        assert (reading.status, reading.hands_away) == (Status.BLOCKED, False)
+
+
+def test_a_hand_that_darts_at_the_lever_is_not_away(pictures):
+    watcher, _ = settled_on(pictures["school"])
+    watcher.accept()
+    frame = toys.with_quick_hand(pictures["school"], toys.place("slot4") + 1.5 * across(), across())
+    assert not watcher.see(frame, hands_only=True).hands_away
+
+
+def test_flying_marbles_and_flipping_spaces_are_no_hand(pictures):
+    watcher, _ = settled_on(pictures["school"])
+    for row in range(5, 0, -1):
+        flipped = [f"{lane}{above}" for lane in "bc" for above in range(row, 6)]
+        frame = toys.with_spots_from(pictures["school"], pictures["flipped"], flipped)
+        for lane, colour in zip("abcd", [(40, 130, 250), (30, 30, 30)] * 2, strict=True):
+            frame = toys.with_flying_marble(frame, toys.place(f"{lane}{row}") + 9, colour)
+        assert watcher.see(frame, hands_only=True).hands_away
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda picture: toys.lit(picture, 0.03),
+        lambda picture: np.full_like(picture, toys.SKIN),
+        lambda picture: toys.printed(1),
+    ],
+    ids=["dark", "covered", "pointing elsewhere"],
+)
+def test_a_frame_without_the_tray_never_says_that_hands_are_away(pictures, spoil):
+    watcher, first = settled_on(pictures["school"])
+    assert first.hands_away
+    assert not watcher.see(spoil(pictures["school"]), hands_only=True).hands_away
+
+
+def test_a_move_is_read_beside_a_hand_that_rests_on_the_bank(pictures):
+    watcher, _ = settled_on(pictures["empty"])
+    moved = toys.with_spots_from(pictures["empty"], pictures["school"], ["c1"])
+    frame = toys.with_hand(moved, toys.place("a3") - 0.85 * across(), -across())
+    reading = [watcher.see(toys.lit(frame, noise=2, seed=seed)) for seed in range(3)][-1]
+    assert (reading.status, reading.content("c1"), reading.hands_away) == (
+        Status.OK,
+        "orange",
+        False,
+    )
+
+
+def waving_shadow(picture, frame):
+    tip = toys.place("b3") + np.sin(frame) * across()
+    arm = toys.with_hand(np.zeros_like(picture), tip, (1, 1)).any(axis=2)
+    return picture * (1 - 0.35 * cv2.blur(arm.astype(np.float32), (11, 11)))[..., None]
+
+
+def rolling_bands(picture, frame):
+    return picture * (1 + 0.2 * np.sin(np.arange(480) / 20 + frame * 2))[:, None, None]
+
+
+def television(picture, frame):
+    tint = np.random.default_rng(frame).uniform(-0.3, 0.3, 3)
+    return picture * (1 + np.linspace(0, 1, 640)[:, None] * tint)
+
+
+def shaking_mast(picture, frame):
+    return toys.moved(picture, (2 * np.sin(frame * 2), 2 * np.cos(frame * 3)))
+
+
+@pytest.mark.parametrize("room", [waving_shadow, rolling_bands, television, shaking_mast])
+def test_a_settled_river_is_read_in_a_room_that_is_never_still(pictures, room):
+    watcher, _ = settled_on(pictures["empty"])
+    frames = (toys.lit(room(pictures["school"], n), noise=2, seed=n) for n in range(8))
+    readings = [watcher.see(frame) for frame in frames]
+    assert all(reading.hands_away for reading in readings)
+    for reading in readings[3:]:
+        assert toys.marbles(river.describe(reading)["river"]) == toys.marbles(toys.SCHOOL)
+
+
+def test_a_knocked_tray_is_found_although_the_picture_keeps_changing(pictures):
+    watcher, _ = settled_on(pictures["school"])
+    knocked = toys.moved(pictures["school"], (35, -25), 12)
+    for frame in range(20):
+        reading = watcher.see(toys.lit(television(knocked, frame), 0.7))
+    assert toys.marbles(river.describe(reading)["river"]) == toys.marbles(toys.SCHOOL)
+
+
+def test_learning_the_room_leaves_the_profile_as_it_was(pictures, tmp_path):
+    toys.profile().save(tmp_path / "before")
+    watcher, _ = settled_on(toys.lit(pictures["school"], 0.6))
+    watcher.accept()
+    toys.profile().save(tmp_path / "after")
+    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+
+
+def test_a_resting_hand_is_never_learned_as_part_of_the_room(pictures):
+    frame = toys.with_hand(pictures["school"], toys.place("slot4") + 1.3 * across(), across())
+    watcher, reading = settled_on(frame)
+    assert reading.status is Status.OK
+    watcher.accept()
+    assert not watcher.see(toys.moved(frame, (1, 1)), hands_only=True).hands_away
 
 
 def test_a_hand_cannot_fade_in_unnoticed(pictures):
@@ -74,8 +185,8 @@ def test_a_hand_cannot_fade_in_unnoticed(pictures):
 
 
 def test_it_recovers_from_darkness_and_from_a_new_resolution(pictures):
-    watcher, lost = settled_on(toys.lit(pictures["empty"], 0.03))
-    assert lost.status is Status.LOST
+    watcher = vision.Watcher(toys.profile())
+    assert watcher.see(toys.lit(pictures["empty"], 0.03)).status is Status.LOST
     for picture in (pictures["empty"], cv2.resize(pictures["empty"], (1280, 960))):
         assert [watcher.see(picture).status for _ in range(3)] == [
             Status.MOVING,

@@ -76,6 +76,18 @@ def with_hand(picture, tip, towards, space=None):
     return picture
 
 
+def with_quick_hand(picture, tip, towards):
+    """Smeared over most of a space, as a shutter leaves it."""
+    steps = np.linspace(0, 0.8, 5)[:, None] * towards
+    return np.mean([with_hand(picture, tip + step, towards) for step in steps], 0).astype(np.uint8)
+
+
+def with_flying_marble(picture, at, colour):
+    ends = [(at + step).astype(int).tolist() for step in (0, place("b2") - place("b3"))]
+    streak = cv2.line(picture.copy(), *ends, colour, round(0.55 * space_px()), cv2.LINE_AA)
+    return cv2.addWeighted(streak, 0.5, picture, 0.5, 0)
+
+
 def moved(picture, by=(0, 0), degrees=0):
     height, width = picture.shape[:2]
     move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)

@@ -53,7 +53,7 @@ class Board(Struct, frozen=True):
     body: Outline  # what moves as one when the board is knocked
     guarded: Outline  # where a hand blocks the reading
     piles: tuple[Pile, ...] = ()
-    movable: bool = True  # if not, the board is never searched for
+    movable: bool = True  # if not, it is never turned round, and may run out of the picture
 
     def centres(self) -> Array:
         return np.array([spot.at for spot in self.spots])

@@ -5,15 +5,12 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from piranha_vision._landmarks import fit_move, seek
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.network import tones
-from piranha_vision.view import shift, transform
 
 # Lightness, then blue against red.
 _PLANES = np.array([[0.25, 0.5, 0.25], [0.5, 0.0, -0.5]], np.float32)
-# How far each kind of move is expected to go, in pixels at the sheet's edge:
-# two shifts, a turn, a zoom, two shears and two tilts.
-_EXPECTED_PX = np.array([50, 50, 50, 3, 1.5, 1.5, 1.5, 1.5])
 _PATCH_PX, _SEEK_PX = 10, 7  # a landmark's reach, and how far it is sought
 
 
@@ -57,7 +54,7 @@ class Marks:
         found = cv2.goodFeaturesToTrack(
             self._bytes[0], 45, 0.1, 20, mask=body.astype(np.uint8), blockSize=13
         )
-        self._points = np.zeros((0, 1, 2), np.float32) if found is None else found
+        self._points = np.zeros((0, 2)) if found is None else found.reshape(-1, 2)
 
     def matches(self, lines: Array) -> Array:
         """How well each marked place matches, from -1 to 1."""
@@ -70,63 +67,5 @@ class Marks:
 
     def move(self, lines: Array) -> Array:
         """The homography from the taught sheet to this one, if that is only a few pixels."""
-        now, starts, ends = _bytes(lines), [], []
-        for x, y in self._points[:, 0].astype(int).tolist():
-            reach = _PATCH_PX + _SEEK_PX
-            if min(x, y) < reach or x + reach >= now.shape[1] or y + reach >= now.shape[0]:
-                continue
-            window = now[y - reach : y + reach + 1, x - reach : x + reach + 1]
-            for taught in self._bytes:
-                patch = taught[y - _PATCH_PX : y + _PATCH_PX + 1, x - _PATCH_PX : x + _PATCH_PX + 1]
-                scores = cv2.matchTemplate(window, patch, cv2.TM_CCOEFF_NORMED)
-                _, score, _, (i, j) = cv2.minMaxLoc(scores)
-                if score > 0.4:
-                    starts.append((x, y))
-                    ends.append(
-                        (
-                            x + _summit(scores[j], i) - _SEEK_PX,
-                            y + _summit(scores[:, i], j) - _SEEK_PX,
-                        )
-                    )
-                    break
-        if len(starts) < 6:
-            return np.eye(3)
-        return _fit_move(np.array(starts, float), np.array(ends), np.array(now.shape[::-1]))
-
-
-def _summit(scores: Array, peak: int) -> float:
-    """The top of the parabola through a peak and its neighbours."""
-    if not 0 < peak < len(scores) - 1:
-        return peak
-    before, top, after = scores[peak - 1 : peak + 2].tolist()
-    return float(peak + (after - before) / (2 * (2 * top - before - after) + 1e-9))
-
-
-def _fit_move(starts: Array, ends: Array, size: Array) -> Array:
-    """The homography that most points agree on, kept stiff where a hand hides the evidence."""
-    rigid, _ = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=1.5, maxIters=200)
-    if rigid is None:
-        return np.eye(3)
-    unit = size.max() / 2
-    x, y = ((starts - size / 2) / unit).T
-    one, zero = np.ones_like(x), np.zeros_like(x)
-    terms = np.array(
-        [[one, zero, -y, x, x, y, x * x, x * y], [zero, one, x, y, -y, x, x * y, y * y]]
-    ).transpose(2, 0, 1)
-    misses = ends - transform(np.vstack([rigid, [0, 0, 1]]), starts)
-    for _ in range(4):
-        trust = 1 / (1 + (misses**2).sum(axis=1) / 2) ** 2
-        weighted = (terms * trust[:, None, None]).reshape(-1, 8).T
-        normal = weighted @ terms.reshape(-1, 8) + np.diag(1.0 / _EXPECTED_PX**2)
-        amounts = np.linalg.solve(normal, weighted @ (ends - starts).ravel())
-        misses = ends - starts - terms @ amounts
-    east, south, turn, zoom, squash, shear, tilt_x, tilt_y = amounts / unit
-    move = np.array(
-        [
-            [1 + zoom + squash, shear - turn, east],
-            [shear + turn, 1 + zoom - squash, south],
-            [-tilt_x, -tilt_y, 1],
-        ]
-    )
-    centred = shift(size[0] / 2, size[1] / 2, unit)
-    return np.asarray(centred @ move @ np.linalg.inv(centred))
+        starts, ends = seek(_bytes(lines), self._bytes, self._points, _PATCH_PX, _SEEK_PX)
+        return fit_move(starts, ends, np.array(lines.shape[::-1]))

@@ -17,6 +17,8 @@ from piranha_vision.arrays import Array, Picture, sample
 SPACE_PX = 28  # a sheet's scale: from one spot to the next
 STRIDE_PX = 4  # the network answers once for each square of this size
 BARE, PIECE, CHANGED = range(3)
+Window = tuple[slice, slice]  # rows, then columns
+WHOLE = np.s_[0:, 0:]
 
 # The network's output channels.
 CONTENT, HAND, CENTRES, COLOUR, DOUBT = slice(0, 3), 3, slice(4, 8), slice(8, 11), slice(11, 14)
@@ -43,11 +45,12 @@ def tones(sheet: Array) -> Array:
 
 def cast(now: Array, taught: Array, where: Array) -> Array:
     """How far each colour's tone has risen since teaching, judged at the pixels `where`."""
-    rise = (now - taught)[where]
-    return np.asarray(np.median(rise, axis=0) if len(rise) else np.zeros(3), np.float32)
+    rise = (now - taught).reshape(-1, 3).T.compress(where.ravel(), axis=1)
+    count = rise.shape[1]
+    return np.asarray(np.sort(rise)[:, count // 2] if count else np.zeros(3), np.float32)
 
 
-def _chance(logits: Array) -> Array:
+def chance_from(logits: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
 
 
@@ -69,9 +72,13 @@ class Sight:
 
     maps: Array  # y, x, channel
     measured: Array  # y, x, then the measurements of `Looks`
+    corner: tuple[int, int] = (0, 0)  # where the maps begin on the sheet
+
+    def _squares(self, places: Array) -> Array:
+        return np.asarray((places - self.corner) / STRIDE_PX)
 
     def _at(self, places: Array, channels: slice) -> Array:
-        return sample(self.maps[..., channels], places / STRIDE_PX)
+        return sample(self.maps[..., channels], self._squares(places))
 
     def contents(self, places: Array) -> Array:
         """The chances of BARE, PIECE and CHANGED at each place."""
@@ -81,21 +88,27 @@ class Sight:
 
     def looks(self, places: Array) -> Looks:
         """How a piece at each place would look."""
-        measured = sample(self.measured, places / STRIDE_PX)
-        return Looks(self._at(places, COLOUR), np.exp(self._at(places, DOUBT)), *measured.T)
+        measured, maps = sample(self.measured, self._squares(places)), self._at(places, slice(None))
+        return Looks(maps[:, COLOUR], np.exp(maps[:, DOUBT]), *measured.T)
 
     def hand(self) -> Array:
         """The chance of a hand in each square of STRIDE_PX."""
-        return _chance(self.maps[..., HAND])
+        return chance_from(self.maps[..., HAND])
 
     def pieces(self, least: float, within: Array | None = None) -> tuple[Array, Array]:
         """Where the pieces are, loose or not, and how strongly each shows; strongest first."""
-        rows, columns = self.maps.shape[:2]
-        fine = self.maps[..., CENTRES].reshape(rows, columns, 2, 2).transpose(0, 2, 1, 3)
-        heat = _chance(fine.reshape(2 * rows, 2 * columns))
+        maps, (left, top) = self.maps, self.corner
+        if within is not None:  # most of the sheet is then of no interest
+            skipped = max((int(within.any(axis=1).argmax()) - top) // STRIDE_PX - 2, 0)
+            maps, top = maps[skipped:], top + skipped * STRIDE_PX
+        rows, columns = maps.shape[:2]
+        fine = maps[..., CENTRES].reshape(rows, columns, 2, 2).transpose(0, 2, 1, 3)
+        heat = chance_from(fine.reshape(2 * rows, 2 * columns))
         smooth = cv2.GaussianBlur(heat, (5, 5), 1.0)
         tops = (smooth == cv2.dilate(smooth, np.ones((3, 3)))) & (smooth > least)
-        y, x = np.nonzero(tops if within is None else tops & within[::2, ::2])
+        if within is not None:
+            tops &= within[top::2, left::2][: 2 * rows, : 2 * columns]
+        y, x = np.nonzero(tops)
         chances = smooth[y, x]
         peaks = np.stack([x, y], axis=1).astype(float)
         # A finer place: the middle of the heat round the peak.
@@ -107,13 +120,20 @@ class Sight:
             gaps = np.linalg.norm(places[kept] - places[index], axis=1)
             if (gaps > 0.33 * SPACE_PX).all():
                 kept.append(int(index))
-        return places[kept], chances[kept]
+        return places[kept] + (left, top), chances[kept]
 
 
 @cache
-def _network() -> cv2.dnn.Net:
-    weights = resources.files(__package__).joinpath("weights.onnx").read_bytes()
+def _network(file: str) -> cv2.dnn.Net:
+    weights = resources.files(__package__).joinpath(file).read_bytes()
     return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+
+
+def run(file: str, planes: Array) -> Array:
+    """The output planes of one of the package's networks."""
+    with _running:
+        _network(file).setInput(planes[None])
+        return np.array(_network(file).forward()[0])
 
 
 def _mix(planes: Sequence[Array], weights: Array, onto: Array) -> None:
@@ -123,11 +143,17 @@ def _mix(planes: Sequence[Array], weights: Array, onto: Array) -> None:
 
 
 class Judge:
-    """Holds a board's taught sheets, whose sides are multiples of 8, ready for the network."""
+    """Holds a board's taught sheets ready for the network, which looks only at `window`.
 
-    def __init__(self, bare: Picture, changed: Picture, board: Array) -> None:
-        self._board = board
+    The window's sides, or else the sheets', are multiples of 8.
+    """
+
+    def __init__(
+        self, bare: Picture, changed: Picture, board: Array, window: Window = WHOLE
+    ) -> None:
         level = float(tones(bare)[board].mean())
+        bare, changed, board = bare[window], changed[window], board[window]
+        self._board, self._window = board, window
         self._bare = tones(bare) - level
         self._bare_planes = cv2.split(self._bare)
         self._taught = np.zeros((len(INPUTS), *board.shape), np.float32)
@@ -136,18 +162,20 @@ class Judge:
 
     def see(self, sheet: Picture, in_view: Array) -> Sight:
         """Whatever is out of view counts as unchanged."""
-        rise = cast(tones(sheet[::4, ::4]), self._bare[::4, ::4], (self._board & in_view)[::4, ::4])
+        sheet, in_view = sheet[self._window], in_view[self._window]
+        where = self._board[::4, ::4] & in_view[::4, ::4]
+        rise = cast(tones(sheet[::4, ::4]), self._bare[::4, ::4], where)
         planes = [
             cv2.LUT(plane, _TONES - by) for plane, by in zip(cv2.split(sheet), rise, strict=True)
         ]
-        for plane, bare in zip(planes, self._bare_planes, strict=True):
-            cv2.copyTo(bare, (~in_view).view(np.uint8), plane)
+        if not in_view.all():
+            for plane, bare in zip(planes, self._bare_planes, strict=True):
+                cv2.copyTo(bare, (~in_view).view(np.uint8), plane)
         self._inputs[:] = self._taught
         _mix(planes, INPUTS[:, :3], self._inputs)
-        with _running:
-            _network().setInput(self._inputs[None])
-            maps = _network().forward()[0].transpose(1, 2, 0).copy()
-        return Sight(maps, _measure(self._inputs))
+        maps = run("weights.onnx", self._inputs).transpose(1, 2, 0)
+        rows, columns = self._window
+        return Sight(maps, _measure(self._inputs), (columns.start, rows.start))
 
 
 def _measure(inputs: Array) -> Array:

@@ -56,8 +56,11 @@ def _borrow(
     sheet: Picture, board: Board, spot: int, donors: Sequence[int], territory: Array
 ) -> None:
     """Paints a spot never seen bare with the bare one whose surroundings are most alike."""
-    y, x = np.nonzero(territory)
     centres = board.centres()
+    y, x = np.nonzero(territory)
+    # Any further, and a spot at the board's edge would be given its donor's neighbours.
+    own = np.hypot(x - centres[spot, 0], y - centres[spot, 1]) < 0.62 * SPACE_PX
+    y, x = y[own], x[own]
     rim = np.hypot(x - centres[spot, 0], y - centres[spot, 1]) > 0.45 * SPACE_PX
     offsets = sorted(
         np.round(centres[list(donors)] - centres[spot]).astype(int).tolist(), key=np.linalg.norm

@@ -1,92 +1,95 @@
-"""Reads a stream of frames, spending almost nothing while the board is still."""
+"""Reads a stream of frames: hands in every one, and the board once it has settled."""
 
 from __future__ import annotations
 
-import cv2
-import numpy as np
-
+from piranha_vision._agreement import Agreement
+from piranha_vision._frames import MOVING, FrameReader
+from piranha_vision._gate import Gate
+from piranha_vision._hands import Surroundings
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.profile import Profile
-from piranha_vision.reader import Reader
 from piranha_vision.reading import Reading, Status
 
-_MOVING = Reading(Status.MOVING)
-_LEAST_CELLS = 40  # along the longer side of the watched area
-# A cell has changed when it differs by this many grey levels: more in a noisy picture.
-_QUIET_LEVELS, _NOISY_LEVELS = 7.0, 24.0
-_FLICKER_LEVELS = 20.0
-
-
-class _Gate:
-    """Compares frames over one area, as small cells that average the sensor's noise away."""
-
-    def __init__(self, picture: Picture, outline: Array | None) -> None:
-        self.shape = picture.shape
-        size = np.array(picture.shape[1::-1])
-        if outline is None:
-            outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
-        low = np.clip(outline.min(axis=0), 0, size - 1).astype(int)
-        high = np.clip(outline.max(axis=0), low + 1, size).astype(int)
-        self._halvings = max(
-            int(np.log2(min((high - low).max() / _LEAST_CELLS, (high - low).min()))), 0
-        )
-        cell_px = 2**self._halvings
-        cells = (high - low) // cell_px
-        (left, top), (right, bottom) = low, low + cells * cell_px
-        self._window = np.s_[top:bottom, left:right]
-        self._mask = np.zeros(cells[::-1], np.uint8)
-        cv2.fillPoly(self._mask, [((outline - low) / cell_px).astype(np.int32)], (255,))
-
-    def cells(self, picture: Picture) -> Array:
-        small: Array = picture[self._window]
-        for _ in range(self._halvings):
-            small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return small.astype(np.float32)
-
-    def agree(self, before: Array, now: Array) -> bool:
-        gain = (np.array(cv2.mean(before, self._mask)[:3]) + 1) / (
-            np.array(cv2.mean(now, self._mask)[:3]) + 1
-        )
-        if np.abs(np.log(gain)).max() > 0.25:
-            return False
-        difference = cv2.transform(now, np.diag(gain)) - before
-        if self._quiet(difference):
-            return True
-        # A lamp's flicker crosses the picture as bands, which run the whole width of it.
-        bands = np.clip(
-            np.median(difference, axis=1, keepdims=True), -_FLICKER_LEVELS, _FLICKER_LEVELS
-        )
-        level = np.median(before, axis=1, keepdims=True) + 1
-        return self._quiet(difference - bands * before / level)
-
-    def _quiet(self, difference: Array) -> bool:
-        blue, green, red = cv2.split(np.abs(difference))
-        worst = cv2.max(cv2.max(blue, green), red)
-        limit = min(max(4 * cv2.mean(worst, self._mask)[0], _QUIET_LEVELS), _NOISY_LEVELS)
-        return int(np.count_nonzero(self._mask[worst > limit])) < 2
+# How many readings in a row must agree: more when shadows or flicker keep the picture changing.
+_LOOKS_IF_STILL, _LOOKS_IF_RESTLESS = 2, 3
+# A knocked board can pass for a hand, and a lost one takes long to search for. So while the
+# picture keeps changing, either is looked at properly once in this many frames.
+_FRAMES_BETWEEN_SEARCHES = 15
 
 
 class Watcher:
     def __init__(self, profile: Profile) -> None:
-        self._reader = Reader(profile)
-        self._gate: _Gate | None = None
+        self._frames = FrameReader(profile)
+        self._looks = Agreement(profile.layout)
+        self._gate: Gate | None = None
         self._previous: Array | None = None
-        self._read: tuple[Array, Reading] | None = None
+        self._rest: tuple[Array, Reading] | None = None  # the answer for as long as it looks so
+        self._frames_unread = 0
+        self._lost: Reading | None = None
+        self._settled: Surroundings | None = None
 
-    def see(self, picture: Picture) -> Reading:
-        """The last reading while nothing changes, MOVING while it does, then a new reading."""
+    def accept(self) -> None:
+        """The referee agrees with the last settled reading, so learn the room from its frame.
+
+        This lasts as long as the watcher. The profile is never changed.
+        """
+        if self._settled:
+            self._frames.learn_room(self._settled)
+            self._settled = None
+
+    def see(self, picture: Picture, *, hands_only: bool = False) -> Reading:
+        """BLOCKED under a hand, MOVING until the board has settled, and then its reading.
+
+        `hands_only` is quick enough for every frame on a Pi, and never reads the board anew.
+        """
         if self._gate is None or self._gate.shape != picture.shape:
-            self._gate = _Gate(picture, self._reader.guarded_outline(picture))
-            self._previous = self._read = None
-        previous, self._previous = self._previous, self._gate.cells(picture)
+            self._aim_gate(picture)
+            self._previous = self._rest = None
+            self._looks.clear()
+        assert self._gate
+        previous, cells = self._previous, self._gate.cells(picture)
+        self._previous = cells
         # Against the frame that was read, not the last one, so that slow creeping adds up.
-        if self._read and self._gate.agree(self._read[0], self._previous):
-            return self._read[1]
-        if previous is None or not self._gate.agree(previous, self._previous):
-            return _MOVING
-        reading = self._reader.read(picture)
-        lost = reading.status is Status.LOST
-        self._gate = _Gate(picture, None if lost else self._reader.guarded_outline(picture))
-        self._previous = self._gate.cells(picture)
-        self._read = self._previous, reading
+        unchanged = self._rest[1] if self._rest and self._gate.agree(self._rest[0], cells) else None
+        if unchanged and unchanged.hands_away and not hands_only:
+            return unchanged
+        glance = self._frames.glance(picture)
+        if unchanged and unchanged.hands_away == glance.hands_away:
+            return unchanged
+        self._rest = None
+        if hands_only or glance.status is Status.LOST:
+            self._looks.clear()
+            return glance
+        still = previous is not None and self._gate.agree(previous, cells)
+        if self._is_worth_reading(glance, still):
+            return self._read(picture, still)
+        self._looks.clear()
+        self._frames_unread += 1
+        return self._lost or glance
+
+    def _is_worth_reading(self, glance: Reading, still: bool) -> bool:
+        in_plain_view = glance.hands_away or (glance.status is Status.MOVING and not self._lost)
+        return in_plain_view or still or self._frames_unread >= _FRAMES_BETWEEN_SEARCHES
+
+    def _read(self, picture: Picture, still: bool) -> Reading:
+        reading = self._frames.read(picture, beside_a_hand=True)
+        self._frames_unread = 0
+        self._lost = reading if reading.status is Status.LOST else None
+        self._aim_gate(picture)
+        if reading.status is Status.OK:
+            self._looks.add(reading)
+            if len(self._looks) < (_LOOKS_IF_STILL if still else _LOOKS_IF_RESTLESS):
+                return MOVING[reading.hands_away]
+            reading, self._settled = self._looks.together(), self._frames.clear_surroundings
+            still = still and not self._looks.want_another()
+        else:
+            self._looks.clear()
+        if still:
+            assert self._previous is not None
+            self._rest = self._previous, reading
         return reading
+
+    def _aim_gate(self, picture: Picture) -> None:
+        """At the board, wherever it now lies, or at the whole picture while it is lost."""
+        self._gate = Gate(picture, None if self._lost else self._frames.watched_outline(picture))
+        self._previous = self._gate.cells(picture)

@@ -11,7 +11,8 @@ import cv2
 
 from training.scene import Scene
 
-WEIGHTS = Path(__file__).parent.parent / "piranha_vision" / "weights.onnx"
+PACKAGE = Path(__file__).parent.parent / "piranha_vision"
+WEIGHTS = {"contents": PACKAGE / "weights.onnx", "hands": PACKAGE / "hands.onnx"}
 
 
 def _make(make: Callable[[int], Scene], seed: int, path: Path) -> None:
@@ -40,10 +41,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the scenes are kept")
     parser.add_argument("--toys", type=int, default=1000, help="ray-traced scenes")
     parser.add_argument("--boards", type=int, default=600, help="drawn scenes")
+    parser.add_argument("--network", choices=list(WEIGHTS), default="contents")
+    parser.add_argument("--rate", type=float, default=3e-3, help="the peak learning rate")
     parser.add_argument("--steps", type=int, default=30000)
     parser.add_argument("--minutes", type=float, default=40, help="the cap on training")
     parser.add_argument("--start", type=Path, help="carry on from these weights")
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    parser.add_argument("--out", type=Path, help="by default, the weights in the package")
     parser.add_argument("--seed", type=int, default=0, help="which table to picture")
     parser.add_argument("--frames", type=int, default=20, help="positions on the table")
     args = parser.parse_args()
@@ -57,7 +60,8 @@ def main() -> None:
     else:
         from training.train import train
 
-        train(args.folder, args.out, args.steps, args.minutes, args.start)
+        out = args.out or WEIGHTS[args.network]
+        train(args.network, args.folder, out, args.steps, args.minutes, args.start, args.rate)
 
 
 if __name__ == "__main__":

@@ -50,8 +50,8 @@ def clouds(rng: Random, shape: tuple[int, ...], size_px: float) -> Array:
 
 
 def blend(picture: Array, colour: Array | float, cover: Array) -> Array:
-    weights = cv2.cvtColor(cover.astype(np.float32), cv2.COLOR_GRAY2BGR)
-    return np.asarray(picture + (colour - picture) * weights, np.float32)
+    weights = cv2.cvtColor(np.asarray(cover, np.float32), cv2.COLOR_GRAY2BGR)
+    return np.asarray(picture + (np.asarray(colour, np.float32) - picture) * weights, np.float32)
 
 
 def fill(picture: Array, points: Array, colour: Array | float) -> None:
@@ -105,3 +105,39 @@ def cloth(rng: Random, shape: tuple[int, int]) -> Array:
             first = first * 0.3 + rng.uniform(0, 0.6)
             cover = np.zeros(shape)
     return blend(np.broadcast_to(first, (*shape, 3)), second, cover)
+
+
+def rug(rng: Random, shape: tuple[int, int]) -> Array:
+    """Bold blotches, spots, stripes or pictures, often as large as a hand and in its colours."""
+
+    def dye() -> Array:
+        return (
+            skin_colour(rng) if rng.random() < 0.3 else any_colour(rng) * 0.8 + 0.2 * rng.random()
+        )
+
+    picture = np.full((*shape, 3), dye(), np.float32)
+    y, x = np.indices(shape, dtype=np.float32) * (2 * np.pi / rng.uniform(7, 45))
+    for _ in range(rng.integers(1, 4)):
+        match int(rng.integers(5)):
+            case 0 | 1:
+                cover = clouds(rng, shape, rng.uniform(7, 35)) > rng.uniform(-0.2, 0.8)
+            case 2:
+                cover = np.sin(x) + np.sin(y) > rng.uniform(0.3, 1.6)
+            case 3:
+                cover = np.sin(x if rng.random() < 0.5 else y) > rng.uniform(-0.3, 0.9)
+            case _:
+                for at in rng.uniform(0, shape[::-1], (int(rng.integers(5, 50)), 2)):
+                    draw_fish(picture, at, rng.uniform(4, 18), rng.uniform(0, 7), dye())
+                continue
+        picture = blend(picture, dye(), cover * rng.uniform(0.4, 1))
+    pile = clouds(rng, shape, rng.uniform(1, 3)) * max(0, rng.uniform(-0.15, 0.3))
+    return np.asarray(picture * np.exp(pile)[..., None])
+
+
+def smear(picture: Array, length_px: float, heading: float) -> Array:
+    """What a shutter makes of something that moves."""
+    reach = int(length_px / 2) + 1
+    path = np.zeros((2 * reach + 1,) * 2, np.float32)
+    half = np.array([np.cos(heading), np.sin(heading)]) * length_px / 2
+    cv2.line(path, *(np.rint(reach + end).astype(int).tolist() for end in (half, -half)), (1,))
+    return cv2.filter2D(picture, -1, path / path.sum(), borderType=cv2.BORDER_REPLICATE)

@@ -1,8 +1,8 @@
-"""Draws flat boards: printed ones with counters and stones, cartoons, and parts that slide."""
+"""Draws flat boards: printed ones with counters, frames with holes, cartoons and sliding parts."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -101,6 +101,8 @@ class Pieces:
     outline: float
     glint: float
     shadow: Array
+    sticker: float  # the share of the radius that has a second colour
+    metal: float  # how much one piece's brightness differs from the next one's
 
     @classmethod
     def any(cls, rng: Random, pitch: float) -> Pieces:
@@ -118,9 +120,15 @@ class Pieces:
             rng.uniform(-0.9, 0.5),
             maybe(1),
             shadow,
+            rng.uniform(0.4, 0.8) * (not glass and rng.random() < 0.25),
+            maybe(0.35),
         )
 
-    def draw(self, rng: Random, picture: Array, centre: Array, colour: Array) -> None:
+    def colour(self, paints: Array) -> Array:
+        return np.asarray(paints[0] + (paints[1] - paints[0]) * min(1.5 * self.sticker**2, 1))
+
+    def draw(self, rng: Random, picture: Array, centre: Array, paints: Array) -> None:
+        colour = paints[0]
         left, top = np.maximum(centre - 1.6 * self.radius, 0).astype(int)
         patch = picture[top : top + int(3.2 * self.radius), left : left + int(3.2 * self.radius)]
         at = centre - [left, top]
@@ -139,7 +147,9 @@ class Pieces:
             - self.dome * np.clip(reach(-self.shadow[:2]), 0, 1) ** 2
             + self.rings * np.cos(out * 11) / 2
         )
-        body = colour * shade[..., None]
+        shade *= np.exp(self.metal * (rng.normal() + 0.5 * art.clouds(rng, out.shape, 5)))
+        inside = reach(rng.normal(0, 0.06 * self.radius, 2)) < self.sticker
+        body = np.where(inside[..., None], paints[1], colour) * shade[..., None]
         if self.glass:
             body = patch * (1 - self.dome) + self.dome * rng.uniform(0.5, 0.9)
             size, angle = self.radius * rng.uniform(0.6, 0.9), rng.uniform(0, 7)
@@ -152,6 +162,17 @@ class Pieces:
         patch[:] = art.blend(patch, body, out < 1)
 
 
+def _see_through(rng: Random, picture: Array, holes: Array, wall: Array) -> Array:
+    """The room behind the holes has its own light, and things come and go in it."""
+    room = np.full((*SHAPE, 3), wall, np.float32)
+    for _ in range(rng.integers(12)):
+        grey = np.full(3, rng.uniform(0, 0.9) ** 2) * np.exp(rng.normal(0, 0.15, 3))
+        at, size = rng.uniform(0, SHAPE[::-1]), rng.uniform(1.2, 9, 2) ** 2
+        art.fill(room, art.place(_tile(np.zeros(2), 1, 1) * size, at, rng.uniform(0, 4)), grey)
+    light = rng.normal(-0.3, 0.45) + art.clouds(rng, SHAPE, 200) * rng.uniform(0, 0.4)
+    return art.blend(picture, room * np.exp(light)[..., None], holes)
+
+
 def _contrast(before: Array, after: Array, at: Array) -> float:
     left, top = np.maximum(at - 14, 0).astype(int)
     window = np.s_[top : top + 28, left : left + 28]
@@ -162,7 +183,8 @@ def draw_scene(seed: int) -> Scene:
     rng = np.random.default_rng([2, seed])
     pitch = SPACE_PX * FINE * rng.uniform(0.85, 1.25)
     bare, centres = _board(rng, pitch)
-    style = rng.choice(["pieces", "flips", "slides"], p=[0.5, 0.25, 0.25])
+    style = rng.choice(["pieces", "holes", "flips", "slides"], p=[0.47, 0.23, 0.15, 0.15])
+    has_two_looks = style in ("flips", "slides")
     if style == "slides":
         centres = (
             centres[(np.round(centres / pitch - 0.7) % 2 == 0).all(1)]
@@ -173,31 +195,51 @@ def draw_scene(seed: int) -> Scene:
             _doodle(rng, bare, centre, pitch * rng.uniform(0.5, 0.9))
             _doodle(rng, bare, centre, pitch * rng.uniform(0.2, 0.45))
     changed, look = bare.copy(), int(rng.integers(1 << 30))
-    for centre in centres if style != "pieces" else []:
+    for centre in centres if has_two_looks else []:
         same = np.random.default_rng(look) if style == "flips" else rng
         _doodle(same, changed, centre, pitch * same.uniform(0.25, 0.47))
-    kind, palette = Pieces.any(rng, pitch), [_paint(rng) for _ in range(4)]
-    wander = rng.uniform(0, 0.09) * pitch
+    kind, palette = Pieces.any(rng, pitch), np.reshape([_paint(rng) for _ in range(8)], (4, 2, 3))
+    wander = rng.uniform(0, 0.35) ** 2 * pitch
+    holes = np.zeros(SHAPE, np.float32)
+    wall = art.hsv(rng.uniform(0, 0.2), rng.uniform(0, 0.3), rng.uniform(0.3, 1))
+    if style == "holes":
+        radius = pitch * rng.uniform(0.28, 0.42)
+        kind, wander = (
+            replace(kind, radius=radius * rng.uniform(1, 1.15), glass=False, squash=1),
+            0.5,
+        )
+        palette[:, 0] = [
+            art.hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.6, 1)) for _ in palette
+        ]
+        bare[:] = art.any_colour(rng) if rng.random() < 0.5 else art.plastic_colour(rng) * 0.5
+        depth = rng.normal(0, 0.12 * radius, 2)
+        for centre in centres:
+            art.fill(bare, art.oval(centre, radius * 1.1, radius * 1.1), bare[0, 0] * 0.5)
+            cv2.circle(holes, (centre + depth).astype(int).tolist(), int(radius * 0.95), (1,), -1)
+        bare = changed = _see_through(rng, bare, holes, wall)
     views, spots, pieces = [bare, changed], [], []
     for view in range(2, 2 + POSITIONS):
         picture, crowd = bare.copy(), 0 if style == "slides" else rng.choice([0.1, 0.35, 0.6, 0.9])
-        contents = np.where(rng.random(len(centres)) < 0.45 * (style != "pieces"), CHANGED, BARE)
+        if style == "holes":
+            picture = _see_through(rng, picture, holes, wall)
+        unplayed = picture.copy()
+        contents = np.where(rng.random(len(centres)) < 0.45 * has_two_looks, CHANGED, BARE)
         contents[rng.random(len(centres)) < crowd] = PIECE
         for centre in centres[contents == CHANGED]:
             left, top = np.maximum(centre - pitch / 2, 0).astype(int)
             window = np.s_[top : top + int(pitch) + 1, left : left + int(pitch) + 1]
             picture[window] = changed[window]
         for centre, content in zip(centres, contents, strict=True):
-            colour = palette[int(rng.integers(4))]
+            paints = palette[int(rng.integers(4))]
             at = centre + rng.normal(0, wander, 2)
             if content == PIECE:
-                kind.draw(rng, picture, at, colour)
+                kind.draw(rng, picture, at, paints)
                 pieces.append([view, *(at - 0.5) / FINE])
             # Nobody could read a piece or a flap that looks just like the board under it.
-            if _contrast(bare, picture if content == PIECE else changed, at) > 0.06 or (
+            if _contrast(unplayed, picture if content == PIECE else changed, at) > 0.06 or (
                 content == BARE and style != "slides"
             ):
-                spots.append([view, *(centre - 0.5) / FINE, content, *colour])
+                spots.append([view, *(centre - 0.5) / FINE, content, *kind.colour(paints)])
         views.append(picture)
     small = [
         encode(cv2.resize(view, (WIDTH_PX, HEIGHT_PX), interpolation=cv2.INTER_AREA))

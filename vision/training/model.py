@@ -1,8 +1,9 @@
-"""The network as PyTorch trains it, and its export for OpenCV."""
+"""The networks as PyTorch trains them, and their export for OpenCV."""
 
 from __future__ import annotations
 
 from contextlib import ExitStack
+from copy import deepcopy
 from pathlib import Path
 
 import onnx
@@ -10,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from piranha_vision import network
+from piranha_vision import _hand_network, network
 
 _FILTER_LENGTH = 3.0  # the longer a restored filter is, the less each step turns it
 
@@ -47,14 +48,35 @@ class Network(nn.Module):
         return maps
 
 
+class HandNetwork(nn.Module):
+    """Three scales: fingers, the hand, and the arm that it belongs to."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fingers = nn.Sequential(
+            Layer(_hand_network.INPUT_COUNT, 16, 3, 2), Layer(16, 32, 3, 2), Layer(32, 32)
+        )
+        self.hand = nn.Sequential(Layer(32, 48, 3, 2), Layer(48, 48))
+        self.arm = nn.Sequential(
+            Layer(48, 64, 3, 2), Layer(64, 64), Layer(64, 48, 1), nn.Upsample(scale_factor=2)
+        )
+        self.back = nn.Sequential(Layer(48, 32), nn.Upsample(scale_factor=2))
+        self.head = nn.Sequential(Layer(32, 32, 1), nn.Conv2d(32, 1, 1))
+
+    def forward(self, sheets: Tensor) -> Tensor:
+        fingers = self.fingers(sheets)
+        hand = self.hand(fingers)
+        maps: Tensor = self.head(fingers + self.back(hand + self.arm(hand)))
+        return maps
+
+
 @torch.no_grad()
-def restore(path: Path, sheets: Tensor) -> Network:
+def restore(model: nn.Module, path: Path, sheets: Tensor) -> None:
     """Undoes `export`. The norms that it folded away are measured again on the sheets."""
     stored = {
         array.name: torch.tensor(onnx.numpy_helper.to_array(array))
         for array in onnx.load(path).graph.initializer
     }
-    model = Network()
     model.eval()
     model.load_state_dict(stored, strict=False)
     folded: dict[nn.Module, tuple[Tensor, Tensor]] = {}
@@ -75,12 +97,10 @@ def restore(path: Path, sheets: Tensor) -> Network:
                 hooks.enter_context(layer.norm.register_forward_pre_hook(measure))
         model(sheets)
     model.train()
-    return model
 
 
-def export(trained: Network, path: Path) -> None:
-    model = Network().eval()
-    model.load_state_dict(trained.state_dict())
+def export(trained: nn.Module, path: Path) -> None:
+    model = deepcopy(trained).eval().to(memory_format=torch.contiguous_format)
     for layer in model.modules():
         if isinstance(layer, Layer) and isinstance(layer.norm, nn.BatchNorm2d):
             layer.conv, layer.norm = fuse_conv_bn_eval(layer.conv, layer.norm), nn.Identity()

@@ -17,7 +17,7 @@ from training.toy import Toy
 from training.trace import MIDDLE, any_room, ceiling_light, direction, photograph
 
 SIZE = (640, 480)
-CONDITIONS = ("same", "light", "light", "bump", "hand")
+CONDITIONS = ("same", "light", "light", "bump", "hand", *["bump and light"] * 3)
 
 
 class Table:
@@ -49,7 +49,7 @@ class Table:
         rng, toy = self.rng, self.toy
         is_flipped = np.zeros((4, 5), bool)
         is_flipped[tuple(GRID.astype(int).T)] = [symbol == "x" for symbol in river]
-        position = toy.without_marbles(is_flipped, knocked=condition == "bump")
+        position = toy.without_marbles(is_flipped, knocked="bump" in condition)
         for at, symbol in zip(GRID, river, strict=True):
             if symbol in self.fish:
                 toy.put(position, at, on_spot=True, colour=self.fish[symbol])
@@ -59,11 +59,11 @@ class Table:
         toy.scatter(position, safe, np.array([1.5, toy.safe_y]), toy.safe_half)
         self.in_safe = len(position.marbles) - before  # a small safe area holds fewer than asked
         # Even setting out marbles nudges the toy a little.
-        knock = rng.uniform(-1, 1, 3) * (0.9 if condition == "bump" else 0.05)
+        knock = rng.uniform(-1, 1, 3) * (0.9 if "bump" in condition else 0.05)
         turn, to = 0.25 * knock[2], MIDDLE[:2] + knock[:2]
         aims = art.place(self.aims - MIDDLE[:2], to, turn)
         eye = np.append(art.place(self.eye[:2] - MIDDLE[:2], to, turn), self.eye[2])
-        room = any_room(rng, eye) if condition == "light" else self.room
+        room = any_room(rng, eye) if "light" in condition else self.room
         light = photograph(rng, position, room, self.rough, eye, aims)
         far = (np.abs(aims - MIDDLE[:2]) > [3.9, 5.3]).any(axis=2)
         return self._expose(art.blend(light, self.cloth, far), aims, condition == "hand")

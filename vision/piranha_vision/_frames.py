@@ -1,0 +1,125 @@
+"""What can be told from one frame: a quick glance for hands, or a whole reading."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from piranha_vision._hands import ROOM_SPACES, HandFinder, Hands, Surroundings
+from piranha_vision._spots import SpotReader
+from piranha_vision.arrays import Array, Picture, sample
+from piranha_vision.network import SPACE_PX
+from piranha_vision.profile import Profile
+from piranha_vision.quality import is_blank, is_dark
+from piranha_vision.reading import Reading, Status, Trouble
+from piranha_vision.track import Fix, Tracker
+from piranha_vision.view import View
+
+# The same answer is the same object, so that a caller can tell when there is nothing new.
+_LOST = {trouble: Reading(Status.LOST, trouble=trouble) for trouble in Trouble}
+_BLOCKED = Reading(Status.BLOCKED)
+MOVING = {away: Reading(Status.MOVING, hands_away=away) for away in (False, True)}
+
+
+def tracker_for(profile: Profile) -> Tracker:
+    has_two_looks = any(spot.changed for spot in profile.layout.spots)
+    sheets = [profile.bare, profile.changed] if has_two_looks else [profile.bare]
+    return Tracker(profile.layout, sheets, profile.seen > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    """One search for hands."""
+
+    picture: Picture
+    view: View
+    surroundings: Surroundings
+    hands: Hands
+
+
+def _unusable(picture: Picture) -> Reading | None:
+    if is_dark(picture):
+        return _LOST[Trouble.DARK]
+    if is_blank(picture):
+        return _LOST[Trouble.COVERED]
+    return None
+
+
+class FrameReader:
+    def __init__(self, profile: Profile) -> None:
+        self._board = board = profile.layout
+        self._tracker, self._spots = tracker_for(profile), SpotReader(profile)
+        self._hand_finder = HandFinder(profile)
+        self._taught_view = self._view = profile.view
+        middles = [np.mean(pile.outline, axis=0) for pile in board.piles]
+        self._places = np.array([*board.centres(), *middles])
+        self._names = [part.name for part in (*board.spots, *board.piles)]
+        room = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * ROOM_SPACES * SPACE_PX
+        corners = (np.array(board.guarded)[:, None] + room).reshape(-1, 2).astype(np.float32)
+        self._watched = cv2.convexHull(corners).reshape(-1, 2)
+        self._glance: _Search | None = None
+        self.clear_surroundings: Surroundings | None = None  # of the last reading, if hand-free
+
+    def forget(self) -> None:
+        self._view = self._taught_view
+        self._tracker.forget()
+        self._hand_finder.forget()
+
+    def learn_room(self, clear: Surroundings) -> None:
+        self._hand_finder.remember(clear)
+
+    def guarded_outline(self, picture: Picture) -> Array:
+        return self._view.to_picture(np.array(self._board.guarded), picture.shape)
+
+    def watched_outline(self, picture: Picture) -> Array:
+        """Round everything that can change a reading, or make a hand near."""
+        return self._view.to_picture(self._watched, picture.shape)
+
+    def _search(self, picture: Picture, view: View) -> _Search:
+        surroundings = self._hand_finder.cut(picture, view)
+        return _Search(picture, view, surroundings, self._hand_finder.find(surroundings))
+
+    def glance(self, picture: Picture) -> Reading:
+        """Looks for hands where the board last lay, and reads no spot."""
+        if unusable := _unusable(picture):
+            return unusable
+        self._glance = search = self._search(picture, self._view)
+        if search.hands.hidden:
+            return _BLOCKED
+        in_place = self._tracker.still_shows(search.surroundings.sheet)
+        return MOVING[in_place and not search.hands.near]
+
+    def read(self, picture: Picture, *, beside_a_hand: bool) -> Reading:
+        """`beside_a_hand` lets a hand be near, so long as it hides nothing."""
+        glance, self._glance, self.clear_surroundings = self._glance, None, None
+        if glance and glance.picture is not picture:
+            glance = None
+        if not glance and (unusable := _unusable(picture)):
+            return unusable
+        fix = self._tracker.find(picture, self._view, self._taught_view)
+        if not (fix.found or fix.partly_found) or not self._all_in_view(fix):
+            return _LOST[Trouble.NO_TRAY]
+        search = glance if glance and glance.view is fix.view else self._search(picture, fix.view)
+        hands = search.hands
+        blocked = bool(hands.hidden) if beside_a_hand else hands.inside
+        if fix.found:
+            self._view = fix.view
+        elif not blocked:
+            return _LOST[Trouble.NO_TRAY]
+        if not hands.near:
+            self.clear_surroundings = search.surroundings
+        odds = self._spots.read(fix.sheet, fix.in_view)
+        pixels = fix.view.to_picture(self._places, picture.shape).tolist()
+        return Reading(
+            Status.BLOCKED if blocked else Status.OK,
+            {name: chances for name, chances in odds.items() if name not in hands.hidden},
+            {name: (x, y) for name, (x, y) in zip(self._names, pixels, strict=True)},
+            hands_away=not hands.near,
+        )
+
+    def _all_in_view(self, fix: Fix) -> bool:
+        return not self._board.movable or bool(
+            sample(fix.in_view[..., None], self._places).min() > 0.5
+        )
