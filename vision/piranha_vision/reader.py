@@ -132,7 +132,8 @@ class Reader:
             odds = {name: odds[name] for name in self._clear_of(cover)}
         pixels = fix.view.to_picture(self._places, picture.shape).tolist()
         places = {name: (x, y) for name, (x, y) in zip(self._names, pixels, strict=True)}
-        return Reading(Status.OK if cover is None else Status.BLOCKED, odds, places)
+        status = Status.OK if cover is None else Status.BLOCKED
+        return Reading(status, odds, places, hands_away=cover is None)
 
     def _all_in_view(self, fix: Fix) -> bool:
         return not self._board.movable or bool(

@@ -32,6 +32,9 @@ class Reading:
     odds: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     places: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     trouble: Trouble | None = None
+    # This very picture was searched for hands, and has none near the board. A settled board can
+    # be read beside a resting hand, and a moving one can be free of hands.
+    hands_away: bool = False
 
     def content(self, spot: str, least: float = SURE) -> str | None:
         """What the spot holds, or None when the reader is not that sure."""

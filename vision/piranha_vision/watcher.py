@@ -10,7 +10,7 @@ from piranha_vision.profile import Profile
 from piranha_vision.reader import Reader
 from piranha_vision.reading import Reading, Status
 
-_MOVING = Reading(Status.MOVING)
+_MOVING = Reading(Status.MOVING, hands_away=True)
 _LEAST_CELLS = 40  # along the longer side of the watched area
 # A cell has changed when it differs by this many grey levels: more in a noisy picture.
 _QUIET_LEVELS, _NOISY_LEVELS = 7.0, 24.0
@@ -73,7 +73,10 @@ class Watcher:
         self._previous: Array | None = None
         self._read: tuple[Array, Reading] | None = None
 
-    def see(self, picture: Picture) -> Reading:
+    def accept(self) -> None:
+        """The referee agrees with the last settled reading."""
+
+    def see(self, picture: Picture, *, hands_only: bool = False) -> Reading:
         """The last reading while nothing changes, MOVING while it does, then a new reading."""
         if self._gate is None or self._gate.shape != picture.shape:
             self._gate = _Gate(picture, self._reader.guarded_outline(picture))
@@ -82,9 +85,9 @@ class Watcher:
         # Against the frame that was read, not the last one, so that slow creeping adds up.
         if self._read and self._gate.agree(self._read[0], self._previous):
             return self._read[1]
-        if previous is None or not self._gate.agree(previous, self._previous):
-            return _MOVING
         reading = self._reader.read(picture)
+        if hands_only or previous is None or not self._gate.agree(previous, self._previous):
+            return _MOVING if reading.hands_away else reading
         lost = reading.status is Status.LOST
         self._gate = _Gate(picture, None if lost else self._reader.guarded_outline(picture))
         self._previous = self._gate.cells(picture)
