@@ -62,6 +62,7 @@ class Load:
     count: int | None  # None when unsure
     fix: Speech = ()  # empty when the count is right
     struck: bool = False  # the tray shows that the lever has been pulled
+    bitten: bool = False  # pieces are gone and none has moved, as after a pull that was tidied up
 
 
 @dataclass(frozen=True)

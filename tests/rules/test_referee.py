@@ -96,6 +96,13 @@ def test_a_spare_marble_in_the_safe_area_is_no_arrival():
     assert isinstance(verdict(record, BARE, earlier, safe=2), Legal)
 
 
+def test_an_earlier_undercount_neither_feigns_an_arrival_nor_hides_one():
+    river = "G.../..../..../..../...."
+    record, earlier = game(river, "1", safe={"yellow": 2}), odds_of(river, safe=1)
+    assert isinstance(verdict(record, BARE, earlier, safe=2), Unproven)
+    assert isinstance(verdict(record, BARE, earlier, safe=3), Legal)
+
+
 def test_a_count_that_is_only_probably_higher_makes_no_foul_of_a_lifted_fish():
     odds = odds_of("..../..../.Y../..../G...") | {"safe": {"0": 0.05, "1": 0.95}}
     assert isinstance(judge(game(RIVER, "1").ask.watch, odds), Partial)

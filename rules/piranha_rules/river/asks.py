@@ -151,7 +151,7 @@ def _attack(state: State) -> Release:
         count,
         lines.LOADED(count=count),
         _watch_river(state),
-        partial(evidence.load, count),
+        partial(evidence.load, count, fish=state.position.fish if state.known else None),
         partial(evidence.aftermath, state.position) if state.known else lambda *_: unseen,
         unseen,
     )

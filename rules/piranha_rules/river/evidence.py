@@ -1,5 +1,6 @@
 """What the camera's odds mean, given what is known about the river."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from piranha_rules.game import Facts, Load
@@ -92,12 +93,13 @@ def interpret(
 def _offsets(counts: Mapping[str, float] | None, recorded: int) -> dict[int, float]:
     """How far the safe area's count was off when the record was right.
 
-    Spare marbles and shadows stay from one look to the next, and are no arrival.
+    Spare marbles and shadows stay from one look to the next, and are no arrival. A marble that
+    was missed may be found again at any look, so too low a count leaves the record as the measure.
     """
-    weights = {
-        int(count) - recorded: chance * _OFFSETS.get(int(count) - recorded, _RARE_OFFSET)
-        for count, chance in (counts or {str(recorded): 1.0}).items()
-    }
+    weights: dict[int, float] = defaultdict(float)
+    for count, chance in (counts or {str(recorded): 1.0}).items():
+        offset = max(int(count) - recorded, 0)
+        weights[offset] += chance * _OFFSETS.get(offset, _RARE_OFFSET)
     return {offset: weight / sum(weights.values()) for offset, weight in weights.items()}
 
 
@@ -137,13 +139,21 @@ def _flipped(odds: Odds, chance: float) -> tuple[str, ...]:
     return tuple(space for space in SPACES if odds.get(space, {}).get(FLIPPED, 0.0) >= chance)
 
 
-def load(wanted: int, odds: Odds) -> Load:
+def _bitten(fish: Fish, odds: Odds) -> bool:
+    marbles = {space: _marble(odds[space]) for space in SPACES if space in odds}
+    gone = any(marbles.get(space, 1.0) <= 1 - CERTAIN for space in fish)
+    return gone and all(space in fish for space, chance in marbles.items() if chance >= SEEN)
+
+
+def load(wanted: int, odds: Odds, fish: Fish | None = None) -> Load:
+    """`fish` is the river as the record has it, if that is known."""
     chances = [odds.get(slot, {}).get(PIRANHA, 0.5) for slot in SLOTS]
     if any(1 - CERTAIN < chance < CERTAIN for chance in chances):
         return Load(None)
     count = sum(chance >= CERTAIN for chance in chances)
     if count == 0:
-        return Load(0, (lines.LOAD(count=wanted),), struck=bool(_flipped(odds, CERTAIN)))
+        struck, bitten = bool(_flipped(odds, CERTAIN)), _bitten(fish or {}, odds)
+        return Load(0, (lines.LOAD(count=wanted),), struck, bitten)
     if count < wanted:
         return Load(count, (lines.LOAD_MORE(count=wanted - count),))
     return Load(count, (lines.LOAD_FEWER(count=count - wanted),) if count > wanted else ())
