@@ -16,6 +16,7 @@ from piranha_firmware.devices import Keyboard
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.profiles import Profiles
 from piranha_firmware.games.shelf import SCRIPTS
+from piranha_firmware.runtime._printer import never_blocking
 from piranha_firmware.runtime.front_desk import FrontDesk
 from piranha_firmware.runtime.loop import Ending, Loop
 from piranha_firmware.runtime.recorder import Recorder
@@ -34,6 +35,7 @@ def play(
     plan: Plan, folder: Path, profiles: Profiles, record_to: Path | None, *, service: bool
 ) -> Ending:
     with ExitStack() as stack:
+        plan = _printing_aside(stack, plan)
         store = stack.enter_context(Store.open(folder))
         appliance = Appliance(stack, plan, folder, store, profiles)
         loop = appliance.loop
@@ -58,6 +60,7 @@ def run_errand(
     outcomes: list[bool] = []
     plan = replace(plan, opening=errand(job, outcomes.append))
     with ExitStack() as stack:
+        plan = _printing_aside(stack, plan)
         stack.enter_context(lock_folder(folder))
         appliance = Appliance(stack, plan, folder, Store.in_memory(), profiles)
         _listen_to_keys(stack, appliance.loop, appliance.press, needed=appliance.panel is None)
@@ -74,7 +77,7 @@ def simulate(
     show: Callable[[str], object],
 ) -> Ending:
     with ExitStack() as stack:
-        clock = SteadyClock()
+        plan, clock = _printing_aside(stack, plan), SteadyClock()
         store = stack.enter_context(Store.open(folder))
         voice = open_voice(plan.settings.sound, voice_folder, clock, SCRIPTS)
         worker = stack.enter_context(ThreadPoolExecutor(1, "teacher"))
@@ -109,6 +112,11 @@ def open_page(
     loop.table.host.house.address = lambda: server.home_address
     loop.reporter.note(f"Page: {server.url}")
     return server
+
+
+def _printing_aside(stack: ExitStack, plan: Plan) -> Plan:
+    """Call first, so that every device is closed before the last lines are waited for."""
+    return replace(plan, reporter=stack.enter_context(never_blocking(plan.reporter)))
 
 
 def _listen_to_keys(
