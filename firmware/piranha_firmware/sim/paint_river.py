@@ -33,9 +33,10 @@ CENTRES: dict[str, Point] = {
     START: (320, 440),
     LEVER: (478, 114),
 }
+_BANK = (500, 270)
 
 
-def paint_river(state: RiverState) -> Picture:
+def paint_river(state: RiverState, hand_offset: Point = (0, 0)) -> Picture:
     picture = _tray().copy()
     for space in state.flipped:
         _flipped_space().stamp(picture, CENTRES[space])
@@ -50,8 +51,11 @@ def paint_river(state: RiverState) -> Picture:
             at = (x - 85 + column * 32 + row * 10, y - 14 + row * 28)
             _marble(colour, index).stamp(picture, at)
     _lever(round(state.lever * 10)).stamp(picture, CENTRES[LEVER])
+    if state.resting:
+        hand(HAND_SCALE).stamp(picture, _BANK)
     if state.hand:
         x, y = CENTRES[state.hand]
+        x, y = x + hand_offset[0], y + hand_offset[1]
         if state.held:
             _marble(state.held, 0).stamp(picture, (x - 34, y - 10))
         hand(HAND_SCALE).stamp(picture, (x, y))

@@ -27,7 +27,7 @@ POOL_CENTRE = (578, 240)
 HAND_SCALE = 2.0  # as wide as a seal
 
 
-def paint_seals(state: SealState) -> Picture:
+def paint_seals(state: SealState, hand_offset: Point = (0, 0)) -> Picture:
     picture = (_compartments if state.lifted else _board)(state.seals).copy()
     for seal, eaten, (x, y) in zip(state.seals, state.eaten, MOUTHS, strict=True):
         if state.lifted:
@@ -40,7 +40,7 @@ def paint_seals(state: SealState) -> Picture:
     if state.hand:
         places = dict(zip(state.seals, MOUTHS, strict=True)) | {POOL: POOL_CENTRE}
         x, y = places[state.hand]
-        hand(HAND_SCALE).stamp(picture, (x - 8, y - 20))
+        hand(HAND_SCALE).stamp(picture, (x - 8 + hand_offset[0], y - 20 + hand_offset[1]))
     return picture
 
 

@@ -77,6 +77,7 @@ class RiverHabits:
         if self._toy.state.held:
             self._toy.drop(self._lifted_from)
         self._toy.withdraw()
+        self._toy.rest_hand(False)
         self._done = None
 
     def _position(self, state: State) -> Position:
@@ -108,7 +109,12 @@ class RiverHabits:
             yield self._chance.uniform(1, 3)
             move = Move(path[1], move.target)
         in_the_air_s = self._chance.uniform(2, 4) if fooling and self._sometimes(0.1) else 0.0
+        resting = fooling and self._sometimes(0.1)
+        self._toy.rest_hand(resting)
         yield from self._carry(colour, move, in_the_air_s)
+        if resting:
+            yield 1.0
+            self._toy.rest_hand(False)
 
     def _blunder(self, record: Record[State], position: Position) -> Doing:
         """Put a fish where it may not go, hear about it, and put it back."""
@@ -157,6 +163,20 @@ class RiverHabits:
             toy.reach(self._chance.choice(SPACES))  # in the middle of the countdown
             yield 1.5
             toy.withdraw()
+        elif self._sometimes(0.3):
+            yield from self._dart()
+
+    def _dart(self) -> Doing:
+        """Grab at the toy once the servo has started."""
+        for _ in range(150):
+            if self._host().moment.lever_moving:
+                yield self._chance.uniform(0, 0.8)
+                for place in self._chance.sample((*SPACES, LEVER), 3):
+                    self._toy.reach(place)
+                    yield 0.15
+                self._toy.withdraw()
+                return
+            yield 0.1
 
     def _fill_slots(self, count: int, wanted: int) -> Doing:
         toy = self._toy

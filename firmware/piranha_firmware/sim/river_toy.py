@@ -36,6 +36,7 @@ class RiverState:
     held: str | None = None
     hand: str | None = None  # the place it is over
     lever: float = 0.0  # from upright to fully tipped
+    resting: bool = False  # another child's hand lies on the bank
 
 
 def _river(fish: Fish) -> tuple[tuple[str, str], ...]:
@@ -80,6 +81,10 @@ class RiverToy:
         """The hand leaves the picture, with any marble that it holds."""
         with self._lock:
             self.state = replace(self.state, hand=None)
+
+    def rest_hand(self, resting: bool) -> None:
+        with self._lock:
+            self.state = replace(self.state, resting=resting)
 
     def lift(self, place: str, colour: str | None = None) -> None:
         _expect(place, (*SPACES, START, SAFE))

@@ -7,10 +7,11 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from piranha_firmware.devices.servo import FRAME_US, PinServo
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Camera, Servo
+from piranha_firmware.sim._camera import Conditions, SimulatedCamera
 from piranha_firmware.sim.paint_river import paint_river
 from piranha_firmware.sim.paint_seals import paint_seals
-from piranha_firmware.sim.river_toy import TEACHING, RiverState, RiverToy
-from piranha_firmware.sim.seal_toy import OPEN, SealState, SealToy
+from piranha_firmware.sim.river_toy import TEACHING, RiverToy
+from piranha_firmware.sim.seal_toy import OPEN, SealToy
 from piranha_firmware.sim.sketch import Picture
 from piranha_rules.river.house import HouseRules as RiverRules
 from piranha_rules.seals.house import HouseRules as SealRules
@@ -26,6 +27,7 @@ class Stage:
         self.seals = SealToy(seed, seal_rules)
         self.game = "piranha"  # whose toy is under the camera
         self.watching = False  # simulated children play while this is set
+        self.conditions = Conditions()
 
     @property
     def toy(self) -> RiverToy | SealToy:
@@ -44,30 +46,10 @@ class Stage:
         return pictures
 
     def camera(self) -> Camera:
-        return _Camera(self)
+        return SimulatedCamera(lambda: self.toy.state, self.conditions)
 
     def servo(self) -> Servo:
         return _Servo(self.river)
-
-
-class _Camera:
-    """Never sleeps, and returns the very same array for as long as the toy is unchanged."""
-
-    name = "simulated camera"
-
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        self._last: tuple[RiverState | SealState, Picture] | None = None
-
-    def capture(self) -> Picture:
-        state = self._stage.toy.state
-        if self._last is None or self._last[0] != state:
-            picture = paint_river(state) if isinstance(state, RiverState) else paint_seals(state)
-            self._last = state, picture
-        return self._last[1]
-
-    def close(self) -> None:
-        self._last = None
 
 
 class _Servo:

@@ -33,6 +33,30 @@ def test_a_picture_is_painted_afresh_only_when_the_toy_has_changed(stage):
     assert (camera.capture() != first).any()
 
 
+def test_a_hand_is_blurred_as_it_comes_and_goes_and_may_never_rest(stage):
+    camera = stage.camera()
+    bare = camera.capture()
+    stage.river.reach("b3")
+    coming, there = camera.capture(), camera.capture()
+    assert (coming != there).any()
+    assert camera.capture() is there
+    stage.conditions.waving = True
+    assert (camera.capture() != camera.capture()).any()
+    stage.river.withdraw()
+    assert (camera.capture() != bare).any()
+    assert (camera.capture() == bare).all()
+
+
+def test_the_light_can_flicker_and_the_camera_can_freeze(stage):
+    camera = stage.camera()
+    stage.conditions.flicker = 0.1
+    assert (camera.capture() != (last := camera.capture())).any()
+    stage.conditions.frozen = True
+    stage.river.reach("b3")
+    assert (stage.camera().capture() == last).all()
+    assert not camera.still
+
+
 def test_the_real_vision_code_learns_the_painted_river_and_reads_it(stage):
     reader, camera = Reader(river.teach(stage.teaching_pictures("piranha"))), stage.camera()
     stage.river.arrange(parse_river("G..Y/.O../..P./Y.../.GO."), {"purple": 2}, ["b5"], ["slot3"])
