@@ -1,12 +1,15 @@
 """Reading a recording's script, as people save it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from piranha_firmware.devices._film import Film
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.events import Senseless, to_fact, to_record
 from piranha_firmware.games.shelf import TOYS
@@ -33,11 +36,18 @@ class See:
 
 
 @dataclass(frozen=True)
+class Clip:
+    path: Path
+    frames: range
+    until_servo: bool = False
+
+
+@dataclass(frozen=True)
 class Told:
     facts: Facts
 
 
-Step = RollOf | See | Told
+Step = RollOf | See | Clip | Told
 
 
 def read_recording(path: Path) -> tuple[Started, list[Step]]:
@@ -47,12 +57,13 @@ def read_recording(path: Path) -> tuple[Started, list[Step]]:
     if len(lines) > MOST_LINES:
         raise UserError(f"The recording {path} has more than {MOST_LINES:,} lines.")
     steps: list[Step] = []
-    number = 0
+    number, length_of = 0, cache(_length_of)
     try:
         number = lines[0][0]
         started = _started(json_object(lines[0][1]))
         for number, line in lines[1:]:  # noqa: B007 (the error names it)
-            steps += _steps(json_object(line, as_written=("see", "told")), started, path.parent)
+            fields = json_object(line, as_written=("see", "film", "told"))
+            steps += _steps(fields, started, path.parent, length_of)
     except ValueError as error:
         raise UserError(f"Line {number} of the recording {path} is wrong: {error}.") from None
     return started, steps
@@ -77,7 +88,9 @@ def _started(line: Mapping[str, Any]) -> Started:
     return to_record([event]).started
 
 
-def _steps(line: Mapping[str, Any], started: Started, folder: Path) -> Iterator[Step]:
+def _steps(
+    line: Mapping[str, Any], started: Started, folder: Path, length_of: Callable[[Path], int]
+) -> Iterator[Step]:
     game = TOYS[started.game].game
     match line:
         case {"roll": str() | int() as face}:
@@ -90,21 +103,51 @@ def _steps(line: Mapping[str, Any], started: Started, folder: Path) -> Iterator[
             seconds = line.get("seconds", LONGEST_LOOK_S)
             if not isinstance(seconds, int | float) or not 0 < seconds <= 60:
                 raise ValueError("seconds must be a number above 0 and at most 60")
-            yield See(_picture(folder, name), seconds)
+            yield See(_file(folder, name, "picture"), seconds)
+        case {"film": str(name)}:
+            path = _file(folder, name, "video")
+            yield _clip(line, path, length_of(path))
         case {"told": list(events)} if all(isinstance(event, dict) for event in events):
             facts = tuple(to_fact(game, event) for event in events)
             if any(isinstance(fact, Started) for fact in facts):
                 raise Senseless("a recording holds only one game")
             yield Told(facts)
         case _:
-            raise ValueError('it should be like {"roll": "2"} or {"see": "007.jpg"}')
+            raise ValueError(
+                'it should be like {"roll": "2"}, {"see": "007.jpg"} '
+                'or {"film": "game.mp4", "from": 120, "to": 165}'
+            )
 
 
-def _picture(folder: Path, name: str) -> Path:
+def _length_of(path: Path) -> int:
+    with closing(Film(path)) as film:
+        film.check_whole()
+        return film.frames
+
+
+def _clip(line: Mapping[str, Any], path: Path, length: int) -> Clip:
+    first, end = _frame_number(line, "from"), _frame_number(line, "to")
+    if first >= end:
+        raise ValueError('"to" must be greater than "from"')
+    if first < 0 or end > length:
+        raise ValueError(f"{path.name} goes from 0 to {length}, not from {first} to {end}")
+    if line.get("until") not in (None, "servo"):
+        raise ValueError('"until" can only be "servo"')
+    return Clip(path, range(first, end), line.get("until") == "servo")
+
+
+def _frame_number(line: Mapping[str, Any], key: str) -> int:
+    try:
+        return msgspec.convert(line.get(key), int, strict=False)
+    except msgspec.ValidationError:
+        raise ValueError(f'"{key}" must be a frame number') from None
+
+
+def _file(folder: Path, name: str, kind: str) -> Path:
     try:
         for path in (folder / name, folder / name.strip().replace("\\", "/")):
             if path.is_file():
                 return path
     except OSError:
         pass
-    raise ValueError(f"there is no picture {name[:80]!r} beside it")
+    raise ValueError(f"there is no {kind} {name[:80]!r} beside it")

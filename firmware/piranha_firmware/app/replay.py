@@ -1,5 +1,6 @@
 """The real table loop, run on a recording."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from piranha_firmware.app.assemble import Plan, assemble
-from piranha_firmware.app.recording import RollOf, See, Step, Told
+from piranha_firmware.app.recording import Clip, RollOf, See, Step, Told
 from piranha_firmware.app.simulated import with_lever_set_up
 from piranha_firmware.clock import FakeClock
+from piranha_firmware.devices._film import Film
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.profiles import ProfilesInMemory
 from piranha_firmware.runtime.eyes import ALERT_S, InlineEyes
-from piranha_firmware.runtime.lever import GuardedLever
+from piranha_firmware.runtime.lever import MAX_STEP_S, GuardedLever
 from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import Settings
@@ -38,6 +40,7 @@ class _Projector:
 
     def __init__(self) -> None:
         self.picture: Picture = np.zeros((480, 640, 3), np.uint8)
+        self.still = True  # except while a film runs, which can freeze as a camera can
 
     def capture(self) -> Picture:
         return self.picture
@@ -65,6 +68,7 @@ class Replay:
     ) -> None:
         self._clock = clock = FakeClock()
         self._projector = _Projector()
+        self._film: Film | None = None
         self._face = ""
         self._foul = False
         settings = with_lever_set_up(Settings())
@@ -95,6 +99,8 @@ class Replay:
                         self._roll(face)
                     case See():
                         self._see(step)
+                    case Clip():
+                        self._show(step)
                     case Told():
                         self._retell(step)
                 if fault := self._loop.ledger.store.fault:
@@ -107,14 +113,20 @@ class Replay:
             raise
         finally:
             self._loop.close()
+            if self._film:
+                self._film.close()
 
     def _note_foul(self, effect: Effect) -> None:
         self._foul |= isinstance(effect, CallFoul)
 
+    def _pass(self, seconds: float) -> None:
+        self._clock.sleep(seconds)
+        self._loop.turn()
+        self._host.lever_tipped = False  # it springs back here, even from a stroke that was cut
+
     def _moments(self, seconds: float) -> Iterator[None]:
         for _ in range(round(seconds / ALERT_S)):
-            self._clock.sleep(ALERT_S)
-            self._loop.turn()
+            self._pass(ALERT_S)
             yield
 
     def _until_heard(self) -> None:
@@ -141,6 +153,20 @@ class Replay:
             if self._lever.pulls > pulls and not self._lever.moving:
                 break
 
+    def _show(self, clip: Clip) -> None:
+        if self._film is None or self._film.path != clip.path:
+            self._film = Film(clip.path)
+        frame_s = 1 / self._film.frames_per_s
+        turns = math.ceil(frame_s / MAX_STEP_S)  # the loop must not seem to stall in a slow film
+        self._projector.still = False
+        for number in clip.frames:
+            self._projector.picture = self._film.frame(number)
+            for _ in range(turns):
+                self._pass(frame_s / turns)
+        self._projector.still = True
+        if clip.until_servo and not self._lever.moving:
+            next((True for _ in self._moments(LONGEST_WAIT_S) if self._lever.moving), None)
+
     def _retell(self, step: Told) -> None:
         self._loop.post(Retold(step.facts))
         self._until_heard()
@@ -154,5 +180,6 @@ class Replay:
             **{key: view[key] for key in ("river", "safe", "mouths", "turn") if key in view},
             "foul": self._foul,
             "releases": self._lever.pulls,
+            "servo": self._lever.moving,
             "winner": winners[0] if winners else None,
         }

@@ -1,0 +1,71 @@
+"""A video file, read frame by frame in any order."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from piranha_firmware.errors import UserError
+from piranha_vision import Picture
+from piranha_vision.pictures import LONGEST_PX, resized, size_within
+
+_FRAME_RATES = 1.0, 240.0
+_NEAR_FRAMES = 30  # decoding this many costs about as much as a seek
+
+
+class Film:
+    """Raises UserError for a file that is not a whole video."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._video = _open(path)
+        self._next = 0
+        self.frames = int(self._video.get(cv2.CAP_PROP_FRAME_COUNT))
+        self.frames_per_s = self._video.get(cv2.CAP_PROP_FPS)
+        if self.frames < 1 or not _FRAME_RATES[0] <= self.frames_per_s <= _FRAME_RATES[1]:
+            self.close()
+            raise _damaged(path)
+
+    def check_whole(self) -> None:
+        # Some formats only estimate their length, so the very last frames may not exist.
+        self.frame(self.frames - 1 - self.frames // 100)
+
+    def frame(self, number: int) -> Picture:
+        if not 0 <= number - self._next <= _NEAR_FRAMES:
+            self._video.set(cv2.CAP_PROP_POS_FRAMES, number)
+            self._next = number
+        reached = all(self._video.grab() for _ in range(self._next, number + 1))
+        self._next = number + 1
+        decoded, pixels = self._video.retrieve()
+        if not (reached and decoded):
+            raise _damaged(self.path)
+        picture = np.asarray(pixels, np.uint8)
+        if max(picture.shape) > LONGEST_PX:
+            return resized(picture, size_within(picture, LONGEST_PX))
+        return picture
+
+    def close(self) -> None:
+        self._video.release()
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    try:
+        with path.open("rb") as file:
+            head = file.read(12)
+    except OSError as error:
+        raise UserError(f"Cannot read the video {path}: {error.strerror}.") from None
+    # FFmpeg would also play a picture, a text file, or a playlist of addresses.
+    is_mp4 = head[4:8] in (b"ftyp", b"moov", b"mdat", b"wide", b"free")
+    if not (is_mp4 or head[8:12] == b"AVI " or head.startswith(b"\x1a\x45\xdf\xa3")):
+        raise UserError(f"{path} is not an MP4, MOV, AVI, MKV or WebM video.")
+    # Our own sentence says more than FFmpeg's and OpenCV's warnings.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    with suppress(AttributeError):
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)
+    return cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+
+
+def _damaged(path: Path) -> UserError:
+    return UserError(f"The video {path} is cut short or damaged.")
