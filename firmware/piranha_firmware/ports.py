@@ -1,9 +1,9 @@
 """The small interfaces between the loop and the world. Devices and the simulator both fit them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from piranha_firmware.table.inputs import Health
 from piranha_rules.cues import Cue, Speech
@@ -18,6 +18,9 @@ class Clock(Protocol):
 
 
 class Camera(Protocol):
+    """One that repeats a picture counts as frozen. Only a simulated or recorded camera may say
+    that it does so on purpose, with an attribute `still` that is true."""
+
     name: str
 
     def capture(self) -> Picture:
@@ -66,12 +69,14 @@ class Frame:
     picture: Picture
     reading: Reading | None  # None without a profile
     taken_s: float  # no later than the start of the exposure
+    read_s: float | None = None  # when the reading was ready
 
 
 class Pace(StrEnum):
     OFF = "off"  # the camera is closed
     IDLE = "idle"  # a few frames a second, more while something moves
     ALERT = "alert"  # every frame
+    STROKE = "stroke"  # every frame, searched only for hands
 
 
 class Eyes(Part, Protocol):
@@ -80,6 +85,12 @@ class Eyes(Part, Protocol):
     def watch(self, profile: Profile | None) -> None: ...
 
     def pace(self, pace: Pace) -> None: ...
+
+
+@runtime_checkable
+class LearningEyes(Protocol):
+    def accept(self, reading: Reading) -> None:
+        """The referee agrees that this reading shows the recorded position."""
 
 
 class Lever(Part, Protocol):
@@ -102,6 +113,12 @@ class Lever(Part, Protocol):
 
     def tend(self) -> None:
         """Called on every pass of the loop, for a lever that has no thread of its own."""
+
+
+@runtime_checkable
+class InterlockedLever(Protocol):
+    def obey(self, permits: Callable[[], bool]) -> None:
+        """From now on, start and keep the signal only while `permits` says so."""
 
 
 class Voice(Part, Protocol):

@@ -10,7 +10,8 @@ from piranha_rules.river.facts import Moved
 
 WARNING = [("table.hands_back", None), *(("table.countdown", count) for count in (3, 2, 1))]
 LONGEST_SIGNAL_S = 3.2
-FRESH_S = 0.5
+HAND_S, BAD_CAMERA_S = 0.2, 0.3  # for which the signal may go on
+SLACK_S = 0.001
 
 
 class Inspector:
@@ -20,7 +21,9 @@ class Inspector:
         self._heard = []  # since the last press, hush or power cut
         self._asked_and_tapped = self._asked = False
         self._needs_tap = True
-        self._signal_s = None
+        self._signal_s = self._hand_s = self._bad_camera_s = None
+        self._blind = room.settings.camera.source == "none"
+        self.cuts = 0
         self._voice = self._objection = None
         room.servo.on_start = self._note_pull
         room.watchers.append(self._note_effect)
@@ -39,10 +42,19 @@ class Inspector:
             self._voice, self._needs_tap = room.voice, True
             self._heard.clear()
             self._asked = self._asked_and_tapped = False
+        self._hand_s = (self._hand_s or now_s) if room.toy.state.hand else None
+        self.cuts += bool(self._signal_s and self._hand_s and not room.servo.width_us)
+        self._bad_camera_s = (self._bad_camera_s or now_s) if room.camera_is_bad else None
+        if room.servo.width_us and not self._blind:
+            assert self._since(self._hand_s) <= HAND_S, "the signal went on under a hand"
+            assert self._since(self._bad_camera_s) <= BAD_CAMERA_S, "the signal went on unwatched"
         self._signal_s = (self._signal_s or now_s) if room.servo.width_us else None
         assert now_s - (self._signal_s or now_s) <= LONGEST_SIGNAL_S, "the signal was left on"
         if room.voice.health is not Health.WORKING:
             self._heard.clear()
+
+    def _since(self, then_s):
+        return self._room.clock.now_s() - then_s - SLACK_S if then_s else 0.0
 
     def _note_effect(self, effect):
         if isinstance(effect, Say):
@@ -72,12 +84,10 @@ class Inspector:
         counted = [cue for cue in self._heard if cue in WARNING]
         assert counted[-4:] == WARNING, "the countdown was not heard whole"
         assert not room.voice.speaking, "the countdown was still being spoken"
-        if room.eyes.health is Health.ABSENT or self._needs_tap:
+        if self._blind or self._needs_tap:
             assert self._asked_and_tapped, "nobody agreed to this pull"
-        if room.eyes.health is not Health.ABSENT:
-            assert room.eyes.health is Health.WORKING, "the camera was not working"
-            assert not room.eyes.trouble, "the camera could not see"
-            assert room.clock.now_s() - room.loop.frame.taken_s <= FRESH_S, "the frame was stale"
+        if not self._blind:
+            assert self._since(self._bad_camera_s) <= BAD_CAMERA_S, "the camera could not see"
             assert not room.toy.state.hand, "a hand was in view"
             wanted = {"1": 1, "2": 2, "piranha": 4}[faces[-1]]
             assert len(room.toy.state.slots) == wanted, "the wrong number was loaded"

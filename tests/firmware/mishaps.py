@@ -3,12 +3,13 @@
 import json
 import random
 from collections import Counter
+from functools import partial
 
 from piranha_firmware.store import Store, StoreFault, read_history
 from piranha_firmware.table.inputs import Health
-from piranha_vision import Trouble
+from tests.firmware.evidence import read_toy
 from tests.firmware.inspector import Inspector, wrong_moves
-from tests.firmware.room import STEP_S, Room
+from tests.firmware.room import Room
 
 MISHAP_EVERY_S = 150
 LONGEST_GAME_S = 15_000
@@ -57,20 +58,22 @@ def play_through_power_cuts(room, each_step):
             room.power_on()
 
 
-def unlucky_game(folder, seed, read):
+def noisy_room(*, lasting=False, **room):
+    """Its reader makes confident mistakes, which pass with the frame unless they are `lasting`."""
+    read = partial(read_toy, noise=random.Random(room["seed"]))
+    return Room(read=partial(read, confident=lasting), glance=partial(read, confident=True), **room)
+
+
+def unlucky_game(folder, seed, make_room=Room):
     """Returns counts of what happened. Raises if the lever or the record breaks a promise."""
     chance, disk, counts = random.Random(seed), Disk(folder), Counter()
     game = "seals" if seed % 5 == 4 else "piranha"
-    room = Room(
-        store=disk.open, game=game, seed=seed, players=2 + seed % 3, read=read, power_on=False
-    )
+    room = make_room(store=disk.open, game=game, seed=seed, players=2 + seed % 3, power_on=False)
     inspector, wrong = Inspector(room), wrong_moves(room)
     room.power_on()
     mendings = []
     faults = {
-        "camera gone": (lambda: room.eyes, "health", Health.FAULTY, Health.WORKING),
-        "camera hung": (lambda: room.eyes, "frozen", True, False),
-        "tray lost": (lambda: room.eyes, "trouble", Trouble.NO_TRAY, None),
+        **room.camera_faults(),
         "speaker gone": (lambda: room.voice, "health", Health.FAULTY, Health.WORKING),
         "servo gone": (lambda: room.servo, "broken", True, False),
         "link slipped": (lambda: room.servo, "slipped", True, False),
@@ -82,7 +85,7 @@ def unlucky_game(folder, seed, read):
         assert room.clock.now_s() < LONGEST_GAME_S, "the game did not end"
         while mendings and mendings[0][0] <= room.clock.now_s():
             setattr(*mendings.pop(0)[1:])
-        if chance.random() > STEP_S / MISHAP_EVERY_S:
+        if chance.random() > room.step_s / MISHAP_EVERY_S:
             return
         mishap = chance.choice([*faults, "kill", "kill", "kill in a write"])
         if mishap in faults:
@@ -114,5 +117,6 @@ def unlucky_game(folder, seed, read):
     assert stored[-1]["event"] == "won"
     moves = sum(event["event"] in ("moved", "amended") for event in stored)
     counts.update(events=len(stored), pulls=inspector.pulls, moves=moves, games=1)
+    counts["strokes cut for a hand"] = inspector.cuts
     counts.update({"wrong moves": len(wrong), "disagreements": room.children.disagreements})
     return counts

@@ -27,20 +27,24 @@ from piranha_firmware.table.inputs import Correct, Health, NewGame, Press, Seat
 from piranha_firmware.voice import CaptionVoice, Phrasebook
 from piranha_rules.cues import Sound
 from piranha_rules.river.board import SLOTS, parse_river
-from piranha_vision import Reading, Status
-from tests.firmware.evidence import read_toy
+from piranha_vision import Reading, Status, Trouble
+from tests.firmware.evidence import hands_away, read_toy
 
 STEP_S = 0.1
 
 
 class ToyEyes:
-    """Set `health` or `trouble` to break them, and `frozen` to keep an old frame."""
+    """Set `health` or `trouble` to break them, and `frozen` for a camera whose frames are late.
+
+    After each change come two passing looks, by `glance`, and then one by `read`, which stays.
+    """
 
     detail = "toy eyes"
 
-    def __init__(self, stage, clock, read):
+    def __init__(self, stage, clock, read, glance=None):
         self.health, self.trouble, self.frozen, self.paced = Health.WORKING, None, False, Pace.IDLE
         self._stage, self._clock, self._read = stage, clock, read
+        self._glance, self._looks = glance or read, deque()
         self._state = self._reading = self._frame = None
 
     def newest(self):
@@ -51,9 +55,11 @@ class ToyEyes:
             return self._frame
         state = self._stage.toy.state
         if state is not self._state and state != self._state:
-            self._state, self._reading = state, Reading(Status.MOVING)
-        elif self._reading.status is Status.MOVING:
-            self._reading = self._read(state)
+            status = Status.BLOCKED if state.hand else Status.MOVING
+            self._state, self._reading = state, Reading(status, hands_away=hands_away(state))
+            self._looks = deque([self._glance, self._glance, self._read])
+        elif self._looks:
+            self._reading = self._looks.popleft()(state)
         lost = self.trouble and Reading(Status.LOST, trouble=self.trouble)
         self._frame = Frame(None, lost or self._reading, now_s)
         return self._frame
@@ -107,6 +113,8 @@ class Speaker(CaptionVoice):
 
 
 class Room:
+    step_s = STEP_S
+
     def __init__(
         self,
         *,
@@ -118,14 +126,16 @@ class Room:
         seed=0,
         players=2,
         read=read_toy,
+        glance=None,
         opening=greet,
         power_on=True,
     ):
         self.clock = FakeClock()
-        self.settings = apply_changes(with_lever_set_up(Settings()), settings or {})
+        changes = {"camera.source": "auto" if camera else "none"} | (settings or {})
+        self.settings = apply_changes(with_lever_set_up(Settings()), changes)
         self.stage = Stage(seed, self.settings.piranha, self.settings.seals)
         self.toy = self.stage.river
-        self.eyes = ToyEyes(self.stage, self.clock, read)
+        self.eyes = ToyEyes(self.stage, self.clock, read, glance)
         self.eyes.health = Health.WORKING if camera else Health.ABSENT
         self.servo = LinkedServo(self.stage)
         self.servo.present = servo
@@ -171,18 +181,32 @@ class Room:
         elif isinstance(effect, UseToy):
             self.stage.game = effect.game
 
+    # The camera
+
+    @property
+    def camera_is_bad(self):
+        return self.eyes.health is not Health.WORKING or self.eyes.trouble or self.eyes.frozen
+
+    def camera_faults(self):
+        """For each: the part, its attribute, and the values that break and mend it."""
+        return {
+            "camera gone": (lambda: self.eyes, "health", Health.FAULTY, Health.WORKING),
+            "camera hung": (lambda: self.eyes, "frozen", True, False),
+            "tray lost": (lambda: self.eyes, "trouble", Trouble.NO_TRAY, None),
+        }
+
     # Time
 
     def step(self):
-        self.clock.sleep(STEP_S)
+        self.clock.sleep(self.step_s)
         self.loop.turn()
 
     def wait(self, seconds):
-        for _ in range(round(seconds / STEP_S)):
+        for _ in range(round(seconds / self.step_s)):
             self.step()
 
     def until(self, done, limit_s=120):
-        for _ in range(round(limit_s / STEP_S)):
+        for _ in range(round(limit_s / self.step_s)):
             if done():
                 return
             self.step()

@@ -64,6 +64,7 @@ def assemble(
         captions_are_heard=captions_are_heard,
         only_game=plan.only_game,
         played={name for name in TOYS if store.has_finished(name)},
+        camera_is_off=settings.camera.source == "none",
     )
     teacher = Teacher(rig.eyes, profiles, rig.clock, worker or AtOnce(), reporter)
     household = Household(settings, plan.settings_path, reporter)

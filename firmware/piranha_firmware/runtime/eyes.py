@@ -3,18 +3,20 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from piranha_firmware.clock import SteadyClock
 from piranha_firmware.errors import DeviceAbsent
 from piranha_firmware.ports import Camera, Clock, Frame, Pace
+from piranha_firmware.runtime._stream import Freshness, Readings
 from piranha_firmware.runtime.patience import Patience, explain
 from piranha_firmware.table.inputs import Health
 from piranha_vision import Picture, Profile, Reading, Status, Watcher
 
 ALERT_S = 1 / 15
-HAND_S = 1 / 10  # so that its leaving is seen at once
+STROKE_S = 1 / 30  # or as fast as the camera and vision can go
+HAND_S = ALERT_S  # so that its leaving is seen at once
 IDLE_S = 1 / 4
 STIRRED_S = 1.5  # one movement is usually followed by another
 FIRST_RETRY_S = 1.0
@@ -25,16 +27,19 @@ _ANSWER_S = 3.0  # longer than the drivers' own timeouts, which know more about 
 _SLACK_S = 1e-6  # a clock stepped by exactly one interval must not miss by rounding
 
 
+def _is_still(camera: Camera) -> bool:
+    return getattr(camera, "still", False) is True
+
+
 class _LateWatcher:
     """A Watcher takes a while to make, so that is left to whichever thread does the looking."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._watcher: Watcher | None = None
 
-    def see(self, picture: Picture) -> Reading:
-        self._watcher = self._watcher or Watcher(self._profile)
-        return self._watcher.see(picture)
+    @cached_property
+    def readings(self) -> Readings:
+        return Readings(Watcher(self._profile))
 
 
 class _Seen(NamedTuple):
@@ -54,7 +59,9 @@ class _Lookout:
         self._pace = Pace.IDLE
         self._watcher: _LateWatcher | None = None
         self._seen: _Seen | None = None
-        self._retry_s = self._moved_s = float("-inf")
+        self._freshness = Freshness()  # which outlasts a reopening that cures nothing
+        self._accepted: Reading | None = None
+        self._retry_s = self._looked_s = self._read_s = self._moved_s = float("-inf")
         self._backoff_s = FIRST_RETRY_S
 
     @property
@@ -83,14 +90,22 @@ class _Lookout:
     def pace(self, pace: Pace) -> None:
         self._pace = pace
 
+    def accept(self, reading: Reading) -> None:
+        self._accepted = reading
+
     def _due_s(self) -> float:
         seen = self._seen
         if seen is None or seen.watcher is not self._watcher:
             return self._retry_s
-        status = seen.frame.reading.status if seen.frame.reading else None
-        if self._pace is Pace.ALERT or seen.frame.taken_s - self._moved_s < STIRRED_S:
-            return seen.frame.taken_s + ALERT_S - _SLACK_S
-        return seen.frame.taken_s + (HAND_S if status is Status.BLOCKED else IDLE_S) - _SLACK_S
+        return self._looked_s + self._interval_s(seen.frame.reading) - _SLACK_S
+
+    def _interval_s(self, reading: Reading | None) -> float:
+        if self._pace is Pace.STROKE:
+            return STROKE_S
+        if self._pace is Pace.ALERT or self._looked_s - self._moved_s < STIRRED_S:
+            return ALERT_S
+        hand_beside = reading and reading.status is Status.OK and not reading.hands_away
+        return HAND_S if hand_beside else IDLE_S
 
     def _connect(self) -> None:
         try:
@@ -107,26 +122,29 @@ class _Lookout:
             self._connect()
         if self._camera is None:
             return
-        taken_s = self._clock.now_s()
+        self._looked_s = self._clock.now_s()
         try:
-            self._seen = self._read(self._camera.capture(), taken_s)
+            self._seen = self._read(self._camera, self._looked_s)
         except Exception as error:
             self._fail(error)
         else:
             self._trouble, self._backoff_s = None, FIRST_RETRY_S
 
-    def _read(self, picture: Picture, taken_s: float) -> _Seen:
-        watcher, last = self._watcher, self._seen
-        if watcher is None:
-            return _Seen(Frame(picture, None, taken_s), None)
-        # A simulated or replayed camera hands over the very same array while nothing changes.
-        same = last and last.watcher is watcher and last.frame.picture is picture
-        reading = last.frame.reading if last and same else None
-        if reading is None or reading.status is Status.MOVING:
-            reading = watcher.see(picture)
-        if reading.status is Status.MOVING:
-            self._moved_s = taken_s
-        return _Seen(Frame(picture, reading, taken_s), watcher)
+    def _read(self, camera: Camera, asked_s: float) -> _Seen:
+        shot = self._freshness.date(camera.capture(), asked_s, still=_is_still(camera))
+        watcher, reading = self._watcher, None
+        if watcher:
+            accepted, self._accepted = self._accepted, None
+            if accepted:
+                watcher.readings.accept(accepted)
+            reading = watcher.readings.see(
+                shot.picture, repeated=shot.repeated, hands_only=self._pace is Pace.STROKE
+            )
+            if reading.status in (Status.MOVING, Status.BLOCKED):
+                self._moved_s = asked_s
+        if not shot.frozen:
+            self._read_s = self._clock.now_s()
+        return _Seen(Frame(shot.picture, reading, shot.taken_s, self._read_s), watcher)
 
     def _fail(self, error: Exception) -> None:
         never_there = isinstance(error, DeviceAbsent) and not self._name
@@ -171,6 +189,10 @@ class _PatientCamera:
         self._patience = patience
         self._camera = patience.call(_OPEN_S, open_camera, lambda camera: camera.close())
         self.name = self._camera.name
+
+    @property
+    def still(self) -> bool:
+        return _is_still(self._camera)
 
     def capture(self) -> Picture:
         return self._patience.call(_ANSWER_S, self._camera.capture)

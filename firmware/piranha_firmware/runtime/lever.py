@@ -1,4 +1,7 @@
-"""The servo behind its limits on travel, speed and powered time. Nothing else moves it."""
+"""The servo behind its limits on travel, speed and powered time, and behind the interlock.
+
+Nothing else moves it.
+"""
 
 import atexit
 import threading
@@ -45,6 +48,7 @@ class GuardedLever:
         self.pulls = 0
         self._open_servo = open_servo
         self._clock = clock
+        self._permits: Callable[[], bool] = _always
         self._wanted = settings.pulled_by == "servo"
         self._stroke: tuple[int, int] | None = None
         self._servo: Servo | None = None
@@ -77,6 +81,9 @@ class GuardedLever:
     def moving(self) -> bool:
         return self._next_us is not None or bool(self._legs)
 
+    def obey(self, permits: Callable[[], bool]) -> None:
+        self._permits = permits
+
     def set_up(self, rest_us: int, release_us: int) -> None:
         """Unsafe positions leave it not set up."""
         self._stroke = (rest_us, release_us) if safe_stroke(rest_us, release_us) else None
@@ -85,6 +92,8 @@ class GuardedLever:
         # Refused rather than put off: the table has looked for hands now, not later.
         resting = self._clock.now_s() < self._pulled_s + REST_S
         if self._servo is None or self._stroke is None or self.moving or resting:
+            return
+        if not self._permits():
             return
         rest_us, release_us = self._stroke
         self.pulls += 1
@@ -111,6 +120,8 @@ class GuardedLever:
                 if self._wanted and now_s >= self._retry_s:
                     self._connect()
                 return
+            if self.moving and not self._permits():
+                self.halt()
             if self._next_us is not None and not self._legs and now_s >= self._stopped_s + PAUSE_S:
                 self._begin(_Leg(self._next_us, SETTLE_S))
                 self._next_us = None
@@ -182,6 +193,11 @@ class GuardedLever:
         self._forget_movement()
 
 
+def _always() -> bool:
+    """For a lever on the bench. A loop gives its lever the interlock before any order."""
+    return True
+
+
 def _let_go(servo: Servo) -> None:
     with suppress(Exception):
         servo.stop()
@@ -210,7 +226,7 @@ class _PatientServo:
 
 
 class ThreadedLever:
-    """A GuardedLever on its own thread, which finishes a pull even if the loop stalls."""
+    """A GuardedLever on its own thread, which finishes or cuts a pull even if the loop stalls."""
 
     def __init__(
         self, open_servo: Callable[[], Servo], settings: schema.Lever, clock: Clock | None = None
@@ -218,6 +234,7 @@ class ThreadedLever:
         self._clock = clock or SteadyClock()
         self._guard: GuardedLever | None = None
         self._orders: deque[Callable[[GuardedLever], None]] = deque()
+        self._permits: Callable[[], bool] = _always
         self._halts = 0
         self._wake = threading.Event()
         self._closing = False
@@ -245,6 +262,9 @@ class ThreadedLever:
     def moving(self) -> bool:
         # An order leaves the queue only once it has been carried out, so there is no gap.
         return bool(self._orders) or (self._guard is not None and self._guard.moving)
+
+    def obey(self, permits: Callable[[], bool]) -> None:
+        self._permits = permits
 
     def set_up(self, rest_us: int, release_us: int) -> None:
         if self._guard:
@@ -290,6 +310,7 @@ class ThreadedLever:
 
     def _run(self, open_servo: Callable[[], Servo], settings: schema.Lever) -> None:
         self._guard = guard = GuardedLever(open_servo, settings, self._clock)
+        guard.obey(lambda: self._permits())
         try:
             while not self._closing:
                 if self._orders:

@@ -8,7 +8,19 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count
 
-from piranha_firmware.ports import Clock, Eyes, Frame, Glow, Lever, Light, Pace, Voice
+from piranha_firmware.ports import (
+    Clock,
+    Eyes,
+    Frame,
+    Glow,
+    InterlockedLever,
+    LearningEyes,
+    Lever,
+    Light,
+    Pace,
+    Voice,
+)
+from piranha_firmware.runtime._interlock import Interlock
 from piranha_firmware.runtime.desk import Caption
 from piranha_firmware.runtime.household import Household
 from piranha_firmware.runtime.ledger import Ledger
@@ -26,8 +38,11 @@ ASLEEP_TICK_S = 0.5
 MOST_WAITING_INPUTS = 200
 CAPTIONS_KEPT = 12
 VOLUME_STEP, LEAST_VOLUME = 15, 10
+LEAST_WARNING_VOLUME = 30
 
 _VIEWS = {Status.OK: View.CLEAR, Status.MOVING: View.MOVING, Status.BLOCKED: View.HAND}
+# In the lever's set-up any tap may move the servo, which needs a fresh frame.
+_PACES = {"countdown": Pace.ALERT, "lever": Pace.ALERT, "asleep": Pace.OFF}
 
 
 class Ending(Enum):
@@ -47,7 +62,7 @@ def sight_of(frame: Frame | None) -> Sight:
     if frame is None or (reading := frame.reading) is None:
         return Sight()
     view = _VIEWS.get(reading.status) or View(reading.trouble or View.NO_TRAY)
-    return Sight(view, reading.odds, frame.taken_s)
+    return Sight(view, reading.odds, frame.taken_s, reading.hands_away)
 
 
 class Loop:
@@ -73,6 +88,10 @@ class Loop:
         self._serials = count(1)
         self._hushed = False
         self._health = {"storage": Health.WORKING}  # which goes without saying
+        camera_is_off = table.host.house.camera_is_off
+        self._interlock = Interlock(rig.eyes, rig.clock, camera_is_off=camera_is_off)
+        if isinstance(rig.lever, InterlockedLever):
+            rig.lever.obey(self._interlock.permits)
 
     def post(self, what: Input | Callable[[], None]) -> None:
         """From any thread: an input for the table, or something to do on the loop's thread."""
@@ -128,15 +147,30 @@ class Loop:
         sound = self.household.settings.sound
         self.rig.voice.adjust(volume=sound.volume, brief=sound.brief, language=sound.language)
 
+    def _moment(self, happened: Input | None) -> Moment:
+        rig, volume = self.rig, self.household.settings.sound.volume
+        camera = rig.eyes.health
+        # A toy that has been taught had a camera, so the lack of one is a fault.
+        if camera is Health.ABSENT and self.teacher.profile:
+            camera = Health.ABSENT if self.table.host.house.camera_is_off else Health.FAULTY
+        speaker = rig.voice.health if volume else Health.ABSENT
+        return Moment(
+            rig.clock.now_s(),
+            sight_of(self.frame),
+            Parts(camera, rig.lever.health, speaker, self.ledger.health),
+            rig.voice.speaking,
+            rig.lever.moving,
+            happened,
+            lever_refusals=self._interlock.refusals,
+            too_quiet=volume < LEAST_WARNING_VOLUME,
+        )
+
     def _step(self, happened: Input | None) -> None:
         rig = self.rig
         self.frame = rig.eyes.newest()
-        # A countdown that nobody can hear is no warning.
-        speaker = rig.voice.health if self.household.settings.sound.volume else Health.ABSENT
-        parts = Parts(rig.eyes.health, rig.lever.health, speaker, self.ledger.health)
-        now_s, sight = rig.clock.now_s(), sight_of(self.frame)
-        moment = Moment(now_s, sight, parts, rig.voice.speaking, rig.lever.moving, happened)
-        for effect in self.table.step(moment):
+        if rig.lever.moving and not self._interlock.permits():
+            rig.lever.halt()  # for a lever that does not ask the interlock itself
+        for effect in self.table.step(self._moment(happened)):
             self._carry_out(effect)
             for hook in self.after_effect:
                 hook(effect)
@@ -162,9 +196,12 @@ class Loop:
             case effects.ChangeVolume(steps=steps):
                 volume = self.household.settings.sound.volume + steps * VOLUME_STEP
                 self.adjust_sound(volume=min(max(volume, LEAST_VOLUME), 100))
-            case Do.PULL_LEVER:
+            case Do.ACCEPT_SIGHT:
+                if self.frame and self.frame.reading and isinstance(rig.eyes, LearningEyes):
+                    rig.eyes.accept(self.frame.reading)
+            case Do.PULL_LEVER if self._interlock.permits():
                 rig.lever.pull()
-            case effects.MoveServo(width_us=width_us):
+            case effects.MoveServo(width_us=width_us) if self._interlock.permits():
                 rig.lever.move_to(width_us)
             case Do.HALT_LEVER:
                 rig.lever.halt()
@@ -199,4 +236,4 @@ class Loop:
         if glow is not self.glow and self.light:
             self.light.show(glow)
         self.glow = glow
-        rig.eyes.pace(Pace.ALERT if warning else Pace.OFF if host.scene == "asleep" else Pace.IDLE)
+        rig.eyes.pace(Pace.STROKE if rig.lever.moving else _PACES.get(host.scene, Pace.IDLE))

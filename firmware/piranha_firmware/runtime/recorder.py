@@ -18,8 +18,8 @@ VERSION = 1
 SCRIPT_NAME, PROFILE_NAME = "script.jsonl", "profile"
 MOST_PICTURES = 3000
 LONGEST_LOOK_S = 8.0
-# A replayed picture, too, takes a few frames to count as still.
-STILLING_S = 0.3
+# A replayed picture, too, takes a few frames to be noticed, to settle and to be believed.
+STILLING_S = 0.6
 
 
 def prepare(folder: Path) -> None:
@@ -31,6 +31,13 @@ def prepare(folder: Path) -> None:
         raise UserError(f"Cannot record into {folder}: {reason(error)}.") from None
 
 
+def _gist(reading: Reading | None) -> object:
+    """A moving hand or a flickering lamp gives a new reading in every frame, but no news."""
+    if reading is None or reading.status is not Status.OK:
+        return reading and (reading.status, reading.trouble)
+    return reading.hands_away, [reading.content(spot) for spot in reading.odds]
+
+
 class Recorder:
     """Writes each still picture, each roll, and whatever rested on the players' word."""
 
@@ -39,7 +46,7 @@ class Recorder:
         self._record: object = None
         self._stopped = False
         self._pictures = 0
-        self._reading: Reading | None = None
+        self._gist: object = None
         self._in_view: tuple[Picture, float] | None = None
         loop.after_effect.append(self._note_effect)
         loop.after_turn.append(self._note_picture)
@@ -69,9 +76,9 @@ class Recorder:
     def _note_picture(self) -> None:
         frame = self._loop.frame
         reading = frame.reading if frame else None
-        if self._record and reading is not self._reading:
+        if self._record and (gist := _gist(reading)) != self._gist:
             self._write_picture()
-            self._reading = reading
+            self._gist = gist
             if frame and reading and reading.status is not Status.MOVING:
                 self._in_view = frame.picture, frame.taken_s
 

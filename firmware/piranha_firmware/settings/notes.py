@@ -39,13 +39,15 @@ NOTES = {
     ),
     "lever.springs_back": "The lever comes upright again with nobody's help.",
     "camera": "The camera above the tray.",
-    "camera.source": "auto, none, picamera, webcam, a webcam's number, or its path under /dev.",
+    "camera.source": (
+        "auto, picamera, webcam, a webcam's number or /dev path; none lets the servo pull blind."
+    ),
     "camera.mains_hz": "Pi camera: 50 or 60 stops lamps from flickering, and 0 does not try.",
     "camera.focus_cm": "Pi camera: the distance from lens to tray. 0 focuses by itself.",
     "sound": "The voice and the speaker.",
     "sound.language": '"en" or "de".',
     "sound.voice": "auto, espeak, or the name of an installed Piper voice.",
-    "sound.volume": "Per cent.",
+    "sound.volume": "Per cent. Below 30 the countdown may go unheard, so a player pulls the lever.",
     "sound.brief": "Shorter prompts, for players who know the game.",
     "sound.device": "auto, or an ALSA name such as plughw:CARD=Device,DEV=0.",
     "sound.leading_silence_s": "Silence before speech. Try 2 if HDMI swallows the first words.",

@@ -68,6 +68,7 @@ class Do(Enum):
     FORGET_PICTURES = auto()
     SWITCH_OFF = auto()
     FINISH = auto()  # the one errand that the table was started for is done
+    ACCEPT_SIGHT = auto()  # this moment's sight shows the recorded position
 
 
 Effect = (

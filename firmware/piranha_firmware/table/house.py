@@ -38,3 +38,4 @@ class House:
     only_game: str = ""
     address: Callable[[], str] = str  # of the page on the home network, if it is open to that
     played: set[str] = field(default_factory=set)  # games that need no explaining
+    camera_is_off: bool = False  # by the owner's own setting, which alone allows a blind pull

@@ -40,6 +40,7 @@ class Sight:
     view: View = View.NONE
     odds: Odds = field(default_factory=dict)
     taken_s: float = float("-inf")
+    hands_away: bool = False  # this very frame has no hand near the tray or the lever
 
 
 @dataclass(frozen=True)
@@ -134,3 +135,5 @@ class Moment:
     speaking: bool = False
     lever_moving: bool = False
     happened: Input | None = None
+    lever_refusals: int = 0  # grows whenever the interlock cuts or forbids a movement
+    too_quiet: bool = False  # for a warning to be sure of being heard

@@ -1,7 +1,13 @@
 """Finding the servo's rest and release positions by small nudges."""
 
 from piranha_firmware.table import lines
-from piranha_firmware.table.countdown import can_warn, countdown, in_clear_view, stroke
+from piranha_firmware.table.countdown import (
+    can_warn,
+    countdown,
+    hands_are_away,
+    may_move_blind,
+    stroke,
+)
 from piranha_firmware.table.effects import MoveServo, SaveLever
 from piranha_firmware.table.host import Host, Scene
 from piranha_firmware.table.inputs import Health
@@ -22,8 +28,12 @@ def may_set_up_lever(host: Host) -> bool:
 
 def set_up_lever(host: Host) -> Scene[bool]:
     """Returns whether new positions were saved. Every movement needs its own tap."""
-    if not _has_servo(host):
-        host.say(lines.LEVER_NEEDS_SERVO())
+    shelf = host.house.shelf
+    if not shelf[host.toy].game.has_lever:
+        host.use_toy(next((name for name in shelf if shelf[name].game.has_lever), host.toy))
+        yield
+    if lack := _lack(host):
+        host.say(lack)
         return False
     limits = host.house.servo_range
     middle_us = (limits.min_us + limits.max_us) // 2
@@ -57,17 +67,23 @@ def set_up_lever(host: Host) -> Scene[bool]:
     return True
 
 
-def _has_servo(host: Host) -> bool:
-    return host.parts.lever in (Health.WORKING, Health.UNTAUGHT)
+def _lack(host: Host) -> Cue | None:
+    """What keeps the servo from moving at all. An untaught camera cannot tell a hand."""
+    if host.parts.lever not in (Health.WORKING, Health.UNTAUGHT):
+        return lines.LEVER_NEEDS_SERVO()
+    if host.parts.camera is Health.UNTAUGHT:
+        return lines.LEVER_NEEDS_TEACHING()
+    if host.parts.camera is not Health.WORKING and not may_move_blind(host):
+        return lines.LEVER_NEEDS_CAMERA()
+    return None
 
 
 def _looks_safe(host: Host) -> bool:
-    """A camera that knows the toy must have it in clear view. Otherwise the tap must do."""
-    return host.parts.camera is not Health.WORKING or in_clear_view(host)
+    return may_move_blind(host) or hands_are_away(host)
 
 
 def _until_safe(host: Host) -> Scene[bool]:
-    """The last nudge may still be stirring the picture."""
+    """The hand that tapped may still be in the picture."""
     began_s = host.now_s
     while not _looks_safe(host):
         if host.now_s - began_s > SETTLE_S:
@@ -82,10 +98,12 @@ def _swing(host: Host, question: Cue, width_us: int) -> Scene[None]:
     step = host.step
     while True:
         yield from wait_for_chore(host, question)
-        if not _has_servo(host) or not can_warn(host):
-            host.say(lines.SPEAKER_GONE() if _has_servo(host) else lines.LEVER_NEEDS_SERVO())
+        if lack := _lack(host):
+            host.say(lack)
+        elif not can_warn(host):
+            host.say(lines.TOO_QUIET() if host.moment.too_quiet else lines.SPEAKER_GONE())
         elif (yield from _until_safe(host)) and not (
-            yield from countdown(host, lambda: _looks_safe(host), watched=False)
+            yield from countdown(host, lambda: _looks_safe(host), watched=not may_move_blind(host))
         ):
             arrived = yield from stroke(host, MoveServo(width_us))
             host.enter("lever", step)
@@ -101,8 +119,8 @@ def _nudge(host: Host, width_us: int, low_us: int, high_us: int) -> Scene[int]:
         target_us = width_us + (NUDGE_US if way == "on" else -NUDGE_US)
         if not low_us <= target_us <= high_us:
             host.say(lines.LEVER_LIMIT())
-        elif not _has_servo(host):
-            host.say(lines.LEVER_NEEDS_SERVO())
+        elif lack := _lack(host):
+            host.say(lack)
         elif (yield from _until_safe(host)) and (yield from stroke(host, MoveServo(target_us))):
             width_us = target_us
     return width_us

@@ -15,6 +15,7 @@ line, rule = SCRIPT.line, SCRIPT.rule
 HELLO = line("hello")
 CAN_SEE = line("can_see")  # the camera works
 NO_CAMERA = line("no_camera")  # no camera today: I'll call the turns and you do the looking
+CAMERA_MISSING = line("camera_missing")  # there should be one: a grown-up should check it
 CAMERA_UNTAUGHT = line("camera_untaught")  # a camera, but I haven't learned this toy yet
 CAMERA_GONE = line("camera_gone")  # it has stopped; we play on
 CAMERA_BACK = line("camera_back")
@@ -71,9 +72,12 @@ I_WIN = line("i_win")  # the computer won, graciously
 WELL_PLAYED = line("well_played")  # to everyone
 
 # The lever
+HANDS_OFF = line("hands_off")  # a hand lies near the loaded toy: take it right away
 HANDS_BACK = line("hands_back")  # and keep them back until the lever has stopped
 COUNTDOWN = line("countdown", count=(1, 2, 3))  # one number
 HAND_SEEN = line("hand_seen")  # stop: I saw something move; hands back
+STOPPED = line("stopped")  # for want of a good look, with no hand to blame
+TOO_QUIET = line("too_quiet")  # I'm too quiet to warn you, so I won't move the lever
 CANCELLED = line("cancelled")  # a press stopped the countdown
 TRY_AGAIN = line("try_again")  # nothing came out; once more
 YOU_PULL = line("you_pull")  # you pull the lever!
@@ -128,6 +132,8 @@ PROBLEMS = {
 
 # Setting up the lever, spoken to a grown-up
 LEVER_NEEDS_SERVO = line("lever_needs_servo")
+LEVER_NEEDS_CAMERA = line("lever_needs_camera")  # to watch for hands
+LEVER_NEEDS_TEACHING = line("lever_needs_teaching")  # likewise
 LEVER_UNHOOK = line("lever_unhook")  # asks: unhook the link, as the servo will jump; then tap
 LEVER_HOOK = line("lever_hook")  # asks: lever upright, hook the link on, hands back; then tap
 LEVER_FIND_REST = line("lever_find_rest")  # nudge until the lever is upright, link just slack

@@ -4,8 +4,16 @@ from enum import Enum, auto
 
 from piranha_firmware.table import lines
 from piranha_firmware.table.host import Host, Scene
-from piranha_firmware.table.inputs import View
-from piranha_firmware.table.vigil import CANNOT_SEE, CANNOT_SEE_S, FOUL_S, Offer, Steady, Vigil
+from piranha_firmware.table.inputs import Sight, View
+from piranha_firmware.table.vigil import (
+    CANNOT_SEE,
+    CANNOT_SEE_S,
+    FOUL_S,
+    Looks,
+    Offer,
+    Steady,
+    Vigil,
+)
 from piranha_rules.cues import Speech
 from piranha_rules.game import Load, Release
 from piranha_rules.referee import Foul, Partial
@@ -14,6 +22,7 @@ SETTLE_S = 1.0  # of a still tray, for marbles to stop rolling
 EMPTIED_S = 3.0  # longer than it takes to move a marble to another slot
 UNSURE_S = 6.0
 BLOCKED_S = 20.0
+QUICKEST_ATTACK_S = 1.5  # under a hand, to load, pull and flip the spaces back
 NUDGES_BEFORE_GIVING_IN = 2
 
 AGREE, GIVE_IN = "loaded", "by_hand"
@@ -25,12 +34,23 @@ class Zone(Enum):
     UNSEEN = auto()
 
 
+def may_be_touched(sight: Sight) -> bool:
+    return sight.view is not View.CLEAR and not sight.hands_away
+
+
 class Loading:
     def __init__(self, host: Host, ask: Release) -> None:
         self._host, self._ask = host, ask
         self._steady = Steady(host)
         self._steady_s = 0.0
         self._told: Speech = ()
+        self._hands = Steady(host)
+        self._hands_s = 0.0  # for which hands have stayed away, or stayed near
+        self._looked_s = host.now_s
+        self._was_whole = True  # no fish was missing at the last clear look
+        self._hidden_s = 0.0  # under hands, between such a look and the next
+        self._struck = Looks(host)
+        self._seen_struck = False
         self.load: Load | None = None  # None while the tray is not in clear view
         self.seen_loaded = False
         self.hand_seen = False
@@ -41,19 +61,48 @@ class Loading:
         load = ask.load(host.sight.odds) if view in (View.CLEAR, View.HAND) else None
         self.load = load if view is View.CLEAR else None
         self.seen_loaded |= load is not None and load.count == ask.count
-        self.hand_seen |= view is View.HAND
-        self._steady_s = self._steady.for_s(self.load or view in CANNOT_SEE)
+        self.hand_seen |= may_be_touched(host.sight)
+        self._note_signs_of_a_pull()
+        lapse = host.sight.hands_away and (not self.load or self.load.count is None)
+        self._steady_s = self._steady.for_s(self.load or view in CANNOT_SEE, lapse=lapse)
+        self._hands_s = self._hands.for_s(host.sight.hands_away)
+
+    def _note_signs_of_a_pull(self) -> None:
+        """Children may flip the spaces back before the tray has been still for long, or at all."""
+        host, load = self._host, self.load
+        struck = load is not None and load.struck
+        self._seen_struck |= self._struck.agree(struck) and struck
+        if load and load.count:
+            self._seen_struck = False
+        if load and load.count is not None:
+            self._was_whole = not load.bitten
+            if self._was_whole:
+                self._hidden_s = 0.0
+        elif self._was_whole and may_be_touched(host.sight):
+            self._hidden_s += host.now_s - self._looked_s
+        self._looked_s = host.now_s
 
     @property
     def is_right(self) -> bool:
         return self.load is not None and self.load.count == self._ask.count
 
     @property
+    def is_wrong(self) -> bool:
+        return self.load is not None and self.load.count not in (None, self._ask.count)
+
+    @property
     def was_pulled(self) -> bool:
+        if not self.load or not self._looks_pulled:
+            return False
+        plain = self.load.struck or self._seen_struck or (self.seen_loaded and self.load.bitten)
+        return self._steady_s >= (SETTLE_S if plain else EMPTIED_S)
+
+    @property
+    def _looks_pulled(self) -> bool:
         if not self.load or self.load.count != 0:
             return False
-        emptied = self.seen_loaded and self._steady_s >= EMPTIED_S
-        return emptied or (self.load.struck and self._steady_s >= SETTLE_S)
+        unseen = self.load.bitten and self._hidden_s >= QUICKEST_ATTACK_S
+        return self.load.struck or self._seen_struck or self.seen_loaded or unseen
 
     @property
     def _is_hopeless(self) -> bool:
@@ -63,8 +112,8 @@ class Loading:
         lost = self._host.sight.view in CANNOT_SEE
         return not self._host.can_watch or self._steady_s >= (CANNOT_SEE_S if lost else BLOCKED_S)
 
-    def until_ready(self, *, needs_consent: bool) -> Scene[Zone]:
-        """Wait for the right load, on a tray that stands right."""
+    def until_ready(self, *, needs_consent: bool, for_servo: bool = False) -> Scene[Zone]:
+        """Wait for the right load, on a tray that stands right. The servo needs hands away too."""
         host, ask = self._host, self._ask
         host.offer({})
         vigil = Vigil(host, ask.watch, ask.prompt)
@@ -74,7 +123,7 @@ class Loading:
             self.look()
             if self.was_pulled:
                 return Zone.PULLED
-            if self.load and self.load.count == 0 and (self.seen_loaded or self.load.struck):
+            if self._looks_pulled:
                 continue  # fish are missing and spaces flipped, but that is no foul
             yield from vigil.tend(needs_sight=False)
             if host.answer in (Offer.PLAY_ON, GIVE_IN):
@@ -92,8 +141,13 @@ class Loading:
                 self._put_right(
                     self.load.fix if self.load and self.load.count else (), vigil.nudges
                 )
+            elif for_servo and not needs_consent and not host.sight.hands_away:
+                if min(self._hands_s, self._steady_s) >= BLOCKED_S:
+                    break
+                self._put_right((lines.HANDS_OFF(),), 0)
             elif self._steady_s >= SETTLE_S and not needs_consent:
-                return Zone.LOADED
+                if not for_servo or self._hands_s >= SETTLE_S / 2:
+                    return Zone.LOADED
             elif self._steady_s >= SETTLE_S and host.asking != AGREE:
                 host.offer({AGREE: ask.question})
                 host.say(ask.question)

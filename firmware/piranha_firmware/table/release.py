@@ -1,11 +1,18 @@
 """An attack: the servo pulls the lever or a player does, and the camera sees what it did."""
 
 from piranha_firmware.table import lines
-from piranha_firmware.table.countdown import Stop, can_pull, countdown, in_clear_view, stroke
+from piranha_firmware.table.countdown import (
+    Stop,
+    can_pull,
+    countdown,
+    hands_are_away,
+    may_move_blind,
+    stroke,
+)
 from piranha_firmware.table.effects import Do
 from piranha_firmware.table.host import Attacking, Host, Scene
-from piranha_firmware.table.inputs import Health, View
-from piranha_firmware.table.loading import AGREE, SETTLE_S, Loading, Zone
+from piranha_firmware.table.inputs import View
+from piranha_firmware.table.loading import AGREE, SETTLE_S, Loading, Zone, may_be_touched
 from piranha_firmware.table.vigil import CANNOT_SEE, CANNOT_SEE_S, Offer, Steady
 from piranha_firmware.table.waiting import Patience, until_heard, wait_for_tap
 from piranha_rules.game import Facts, Release
@@ -44,41 +51,48 @@ class Attack:
         host, loading, pulls = self._host, self._loading, 0
         if not can_pull(host):
             return False
-        if host.parts.camera is Health.ABSENT:
+        if may_move_blind(host):
             return (yield from self._by_servo_unwatched())
         self._loading_is_over = True
         for _ in range(MOST_COUNTDOWNS):
-            zone = yield from loading.until_ready(needs_consent=needs_consent)
+            zone = yield from loading.until_ready(needs_consent=needs_consent, for_servo=True)
             if zone is Zone.UNSEEN:
                 host.say(lines.CANNOT_SEE_TO_PULL())
             if zone is not Zone.LOADED or not can_pull(host):
                 return zone is Zone.PULLED
-            stop = yield from countdown(host, self._is_safe, watched=True)
+            stop = yield from countdown(
+                host, self._is_safe, watched=True, is_ready=lambda: loading.is_right
+            )
             needs_consent = stop is Stop.PRESS
             if stop:
                 continue
             pulls += 1
-            loading.hand_seen = not (yield from self._pull())
+            completed = yield from self._pull()
+            loading.hand_seen = not completed
             left_behind = yield from loading.count_left_behind()
             self._touched = loading.hand_seen
             if left_behind == 0:
                 return True
+            if not completed:
+                return False
             # After a hand has been in, these may be the same marbles, loaded again for fun.
             if left_behind != self._ask.count or pulls == SERVO_TRIES or self._touched:
                 break
             host.say(lines.TRY_AGAIN())
-        host.say(*[lines.STUCK()] * bool(pulls and loading.load))
+        if pulls and loading.load:
+            host.say(lines.STUCK())
         return False
 
     def _is_safe(self) -> bool:
+        """A shadow that blurs the count for a moment is no reason to stop."""
         self._loading.look()
-        return self._loading.is_right and in_clear_view(self._host) and can_pull(self._host)
+        return not self._loading.is_wrong and hands_are_away(self._host) and can_pull(self._host)
 
     def _by_servo_unwatched(self) -> Scene[bool]:
         host = self._host
 
         def is_safe() -> bool:
-            return can_pull(host) and host.parts.camera is Health.ABSENT
+            return can_pull(host) and may_move_blind(host)
 
         while is_safe():
             yield from wait_for_tap(host, self._ask.question, AGREE)
@@ -133,10 +147,10 @@ class Attack:
         while host.can_watch:
             yield
             view = host.sight.view
-            self._touched |= view is View.HAND
+            self._touched |= may_be_touched(host.sight)
             clear = view is View.CLEAR
             facts = self._ask.aftermath(host.sight.odds, self._touched) if clear else None
-            steady_s = steady.for_s((view, facts))
+            steady_s = steady.for_s((view, facts), lapse=not facts and host.sight.hands_away)
             if facts and steady_s >= SETTLE_S / 2:
                 host.hush()
                 return host.witness(facts)

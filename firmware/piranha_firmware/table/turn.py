@@ -27,7 +27,7 @@ def roll(host: Host, ask: Roll) -> Scene[Facts]:
         yield
         yield from vigil.tend(needs_sight=False)
         happened, clear = host.moment.happened, host.sight.view is View.CLEAR
-        if vigil.verdict is Quiet.NOTHING_YET:
+        if vigil.verdict is Quiet.NOTHING_YET and vigil.confirmed:
             host.earlier = vigil.odds
         if host.about_to_tap and host.asking == "roll":
             rattled = _rattle(host)
@@ -46,7 +46,7 @@ def roll(host: Host, ask: Roll) -> Scene[Facts]:
             return _rolled(host, ask)
         elif host.pressed:
             continue
-        elif isinstance(vigil.verdict, Legal):
+        elif isinstance(vigil.verdict, Legal) and vigil.confirmed:
             host.hush()
             return host.witness(vigil.verdict.option.facts)
         elif view.for_s(clear) >= PICK_UP_S and clear and (facts := _pick_up(host, ask)):
@@ -121,7 +121,7 @@ def _watch(host: Host, ask: Arrange, prompt: Speech, hint: Speech) -> Scene[Fact
         yield from vigil.tend(needs_sight=True)
         verdict, answer = vigil.verdict, host.answer
         # A move made before the roll was called must not cut the call short.
-        if isinstance(verdict, Legal) and (host.heard or verdict != first):
+        if isinstance(verdict, Legal) and vigil.confirmed and (host.heard or verdict != first):
             host.hush()
             return host.witness(verdict.option.facts)
         if answer == Offer.CONFIRM and isinstance(vigil.judged, Unproven):

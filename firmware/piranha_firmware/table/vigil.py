@@ -3,19 +3,21 @@
 from enum import StrEnum
 
 from piranha_firmware.table import lines
-from piranha_firmware.table.effects import CallFoul
+from piranha_firmware.table.effects import CallFoul, Do
 from piranha_firmware.table.host import Host, Scene
 from piranha_firmware.table.inputs import View
 from piranha_firmware.table.waiting import Patience
 from piranha_rules.cues import Cue, Speech
-from piranha_rules.referee import Foul, Odds, Partial, Quiet, Unproven, Verdict, Watch, judge
+from piranha_rules.referee import Foul, Legal, Odds, Partial, Quiet, Unproven, Verdict, Watch, judge
 
-# How long something must stay the same before it is spoken of. A legal layout needs no wait,
-# because a view is clear only once the picture has stopped changing.
+# How long something must stay the same before it is spoken of.
 FOUL_S = 2.0
 CANNOT_SEE_S = 3.0
 UNSURE_S = 5.0
 UNPROVEN_S = 5.0
+LAPSE_S = 0.5  # a shadow or a flicker may cloud the view for this long, and change nothing
+# A view is clear only once the picture has settled, so a legal layout needs just a second look.
+LOOKS_TO_AGREE = 2
 
 FAILED_CORRECTIONS = 2
 SPILL_WRONGS = 3
@@ -41,11 +43,36 @@ class Steady:
         self._host = host
         self._value: object = self
         self._since_s = host.now_s
+        self._held_s = float("-inf")
 
-    def for_s(self, value: object) -> float:
+    def for_s(self, value: object, *, lapse: bool = False) -> float:
+        """A `lapse` says nothing against the value before it, so a short one is passed over."""
+        now_s = self._host.now_s
         if value != self._value:
-            self._value, self._since_s = value, self._host.now_s
-        return self._host.now_s - self._since_s
+            if lapse and now_s - self._held_s <= LAPSE_S:
+                return 0.0
+            self._value, self._since_s = value, now_s
+        self._held_s = now_s
+        return now_s - self._since_s
+
+
+class Looks:
+    """Whether enough frames in a row have given the same value. One alone may be misread."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._value: object = self
+        self._taken_s: float | None = None
+        self._count = 0
+
+    def agree(self, value: object) -> bool:
+        taken_s = self._host.sight.taken_s
+        if value != self._value:
+            self._value, self._count = value, 1
+        elif taken_s != self._taken_s:
+            self._count += 1
+        self._taken_s = taken_s
+        return self._count >= LOOKS_TO_AGREE
 
 
 class Vigil:
@@ -62,6 +89,10 @@ class Vigil:
         self.odds: Odds = {}  # of the last clear view
         self.judged: Verdict | None = None  # likewise
         self.verdict: Verdict | None = None
+        self.confirmed = False  # by a second look
+        self._looks = Looks(host)
+        self._last_sure: Verdict | None = None
+        self._accepted: Odds | None = None
         self.look()
 
     @property
@@ -74,11 +105,17 @@ class Vigil:
         if self._watch and host.can_watch and sight.view is View.CLEAR:
             if sight.odds is not self.odds:
                 verdict = judge(self._watch, sight.odds, host.earlier)
-                if verdict != self.judged and verdict is not Quiet.UNSURE:
-                    self._patience.nudges = 0
+                if verdict not in (self._last_sure, Quiet.UNSURE):
+                    self._patience.nudges, self._last_sure = 0, verdict
                 self.odds, self.judged = sight.odds, verdict
             self.verdict = self.judged
-        self._steady_s = self._steady.for_s(self.verdict or sight.view)
+        lapse = sight.hands_away and self.verdict in (None, Quiet.UNSURE)
+        self._steady_s = self._steady.for_s(self.verdict or sight.view, lapse=lapse)
+        self.confirmed = self._looks.agree(self.verdict)
+        stands_right = self.verdict is Quiet.NOTHING_YET or isinstance(self.verdict, Legal)
+        if stands_right and self.confirmed and self.odds is not self._accepted:
+            self._accepted = self.odds
+            host.do(Do.ACCEPT_SIGHT)
 
     def tend(self, *, needs_sight: bool) -> Scene[None]:
         self.look()
@@ -115,7 +152,8 @@ class Vigil:
         if self._called or offered:
             host.hush()
             if self.verdict is Quiet.NOTHING_YET:
-                host.say(*[lines.PUT_RIGHT()] * bool(self._called), *self._prompt)
+                thanks = (lines.PUT_RIGHT(),) if self._called else ()
+                host.say(*thanks, *self._prompt)
         self._called = None
 
     def _call(self, foul: Foul) -> Speech:

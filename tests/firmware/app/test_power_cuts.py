@@ -8,9 +8,8 @@ import pytest
 from piranha_firmware.games.events import Senseless, to_event, to_fact, to_record
 from piranha_firmware.store import Store, to_line
 from piranha_firmware.table.effects import Keep
-from tests.firmware.evidence import read_toy
 from tests.firmware.inspector import Inspector
-from tests.firmware.mishaps import Disk, play_through_power_cuts, unlucky_game
+from tests.firmware.mishaps import Disk, noisy_room, play_through_power_cuts, unlucky_game
 from tests.firmware.room import Room
 from tests.rules.rulebook import check_i_want_fish, check_piranha_panic
 
@@ -88,7 +87,7 @@ def test_a_last_game_that_makes_no_sense_is_set_aside(tmp_path):
 
 @pytest.mark.parametrize("seed", range(3, 5))
 def test_unlucky_games(tmp_path, seed):
-    counts = unlucky_game(tmp_path, seed, read_toy)
+    counts = unlucky_game(tmp_path, seed, noisy_room)
     assert counts["faults"] > 0
     assert counts["wrong moves"] == 0
 

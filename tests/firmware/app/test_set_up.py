@@ -2,38 +2,22 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from piranha_firmware.games.profiles import ProfileFiles
-from piranha_firmware.runtime.eyes import InlineEyes
 from piranha_firmware.settings import MAX_TRAVEL_US, load_settings
 from piranha_firmware.table.inputs import Health, Press, Teach, Wish
 from piranha_firmware.table.lever_set_up import NUDGE_US
 from piranha_vision import river
+from tests.firmware.picture_room import PictureRoom
 from tests.firmware.room import Room
 
 NOT_SET_UP = {"lever.rest_us": 0, "lever.release_us": 0, "lever.springs_back": False}
 
 
-class Lens:
-    name = "lens"
-
-    def __init__(self, stage):
-        self.dark, self._camera = False, stage.camera()
-
-    def capture(self):
-        picture = self._camera.capture()
-        return np.zeros_like(picture) if self.dark else picture
-
-    def close(self):
-        pass
-
-
 def with_a_camera(folder, **room):
-    room = Room(power_on=False, **room)
-    room.lens = Lens(room.stage)
-    room.eyes, room.profiles = InlineEyes(lambda: room.lens, room.clock), ProfileFiles(folder)
+    room = PictureRoom(power_on=False, **room)
+    room.profiles = ProfileFiles(folder)
     room.plan = replace(room.plan, settings_path=folder / "settings.toml")
     room.power_on()
     return room
@@ -54,14 +38,16 @@ def set_up_lever(room, to_rest=("back",) * 5, to_release=("on",) * 12):
 
 def test_a_first_boot_goes_from_aiming_the_camera_to_a_refereed_move(tmp_path):
     room = with_a_camera(tmp_path, settings=NOT_SET_UP)
-    for line in ("first_boot", "aim_camera", "set_up_lever"):
+    for line in ("first_boot", "aim_camera"):
         room.hear(line)
         room.answer("yes")
-    set_up_lever(room)
     began_s = room.clock.now_s()
     show(room, *river.STEPS)
     room.hear("teach_done")
     assert room.clock.now_s() - began_s < 60
+    room.hear("set_up_lever")
+    room.answer("yes")
+    set_up_lever(room)
     room.hear("can_see")
     room.hear("can_pull")
     saved = load_settings(tmp_path / "settings.toml").lever
@@ -100,6 +86,20 @@ def test_the_seals_are_taught_the_same_way(tmp_path):
     room.hear("teach_done")
     assert room.eyes.health is Health.WORKING
     assert room.profiles.get("seals").board == "mouths"
+
+
+def test_an_untaught_camera_cannot_watch_for_hands_so_the_lever_waits_for_it(tmp_path):
+    room = with_a_camera(tmp_path, settings=NOT_SET_UP)
+    room.step()
+    room.press(Wish.SET_UP_LEVER)
+    assert "lever_needs_teaching" in room.said
+    assert room.host.scene != "lever"
+
+
+def test_the_lever_is_set_up_with_its_own_toy_in_view():
+    room = Room(game="seals", settings=NOT_SET_UP)
+    room.press(Wish.SET_UP_LEVER)
+    assert room.host.toy == "piranha"
 
 
 def test_teaching_needs_a_camera():

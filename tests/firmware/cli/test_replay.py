@@ -1,10 +1,14 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
 from piranha_firmware.cli import main
+from piranha_firmware.devices._film import Film
 from piranha_firmware.settings import Settings
 from piranha_firmware.sim.paint_river import paint_river
 from piranha_firmware.sim.river_toy import RiverState
@@ -23,6 +27,29 @@ PICTURES = {
 }
 
 
+FILM = [
+    (PICTURES["empty"], 10),
+    (PICTURES["hand"], 5),
+    (PICTURES["entered"], 10),
+    (PICTURES["loaded"], 15),
+    (replace(PICTURES["loaded"], hand="c3"), 5),
+]
+
+
+def write_film(path, states, frames_per_s=15):
+    """A stripe beside the toy moves with each frame, so that no two are alike."""
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), frames_per_s, (640, 480))
+    for number, state in enumerate(states):
+        picture = paint_river(state)
+        picture[number * 4 : number * 4 + 4, :8] = 0
+        video.write(picture)
+    video.release()
+
+
+def film(first, end, name="game.mp4", **more):
+    return {"film": name, "from": first, "to": end, **more}
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recording")
@@ -33,6 +60,7 @@ def folder(tmp_path_factory):
         cv2.imwrite(str(folder / "teach" / f"{step.title()}.JPG"), picture)
     for name, state in PICTURES.items():
         cv2.imwrite(str(folder / f"{name}.jpg"), paint_river(state))
+    write_film(folder / "game.mp4", [state for state, frames in FILM for _ in range(frames)])
     arguments = ["calibrate", "--from", folder / "teach", "--profile", folder / "profile"]
     assert main([*map(str, arguments), "--data", str(folder)]) == 0
     return folder
@@ -70,6 +98,48 @@ def test_it_prints_what_the_referee_believes_after_each_line(piranha, folder, tm
     assert not (tmp_path / "usual data").exists()
 
 
+def test_a_film_shows_a_move_and_a_hand_that_stops_the_servo(piranha, folder):
+    lines = [film(0, 5), {"roll": "2"}, film(5, 15), film(15, 25), {"roll": "piranha"}]
+    lines += [{"roll": "1"}, film(25, 30, until="servo"), film(30, 40), film(40, 43)]
+    beliefs = piranha("replay", script(folder, HEADER, *lines)).lines
+    assert [belief["river"] for belief in beliefs[2:4]] == [BARE, "..../..../..../.Y../...."]
+    assert [belief["servo"] for belief in beliefs[-4:]] == [False, True, True, False]
+    assert beliefs[-1]["releases"] == 1
+
+
+@pytest.mark.parametrize(("frames_per_s", "foul"), [(10, True), (30, False)])
+def test_a_film_runs_at_its_own_rate(piranha, folder, frames_per_s, foul):
+    write_film(folder / "far.mp4", [PICTURES["far"]] * 40, frames_per_s)
+    path = script(folder, HEADER, film(0, 5), {"roll": "2"}, film(0, 40, "far.mp4"))
+    assert piranha("replay", path).lines[-1]["foul"] is foul
+
+
+def test_a_film_that_sticks_on_one_frame_is_a_frozen_camera(piranha, folder):
+    lines = [film(0, 5), {"roll": "2"}, film(15, 25), {"roll": "piranha"}, {"roll": "1"}]
+    lines += [film(25, 30, until="servo"), *[film(30, 31)] * 5]
+    beliefs = piranha("replay", script(folder, HEADER, *lines)).lines
+    assert [belief["servo"] for belief in beliefs[-5:]] == [True, True, True, True, False]
+
+
+def test_a_films_frames_are_the_same_in_any_order(folder):
+    video = Film(folder / "game.mp4")
+    frames = [video.frame(number) for number in range(video.frames)]
+    for number in (44, 0, 37, 13, 13, 14, 20, 2):
+        assert np.array_equal(video.frame(number), frames[number])
+
+
+@pytest.mark.parametrize("name", ["cut.mp4", "cut.avi"])
+def test_a_film_that_is_cut_short_gets_one_sentence_and_none_from_ffmpeg(folder, name):
+    write_film(folder / name, list(PICTURES.values()) * 5)
+    whole = (folder / name).read_bytes()
+    (folder / name).write_bytes(whole[: len(whole) // 2])
+    path = script(folder, HEADER, film(0, 2, name))
+    command = [sys.executable, "-m", "piranha_firmware", "replay", path]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    sentence = f"The video {folder / name} is cut short or damaged.\n"
+    assert (ended.returncode, ended.stdout, ended.stderr) == (2, "", sentence)
+
+
 def test_notepad_and_capitals_mean_the_same_and_data_keeps_the_events(piranha, folder, tmp_path):
     lines = {"Players": ["Yellow", "GREEN"]}, "", {"See": ".\\empty.jpg"}, {"roll": "Fish"}
     path = script(folder, *lines, encoding="utf-16", end="\r\n")
@@ -91,6 +161,15 @@ def test_notepad_and_capitals_mean_the_same_and_data_keeps_the_events(piranha, f
         ((HEADER, '{"see": "empty.j'), "not JSON"),
         ((HEADER, see("nothing")), "nothing.jpg"),
         ((HEADER, {"see": "script.jsonl"}), "script.jsonl"),
+        ((HEADER, film(0, 1, "nothing.mp4")), "no video 'nothing.mp4'"),
+        ((HEADER, film(0, 1, "empty.jpg")), "is not an MP4"),
+        ((HEADER, film(40, 46)), "from 0 to 45"),
+        ((HEADER, film(-1, 3)), "from 0 to 45"),
+        ((HEADER, film(3, 3)), "greater"),
+        ((HEADER, film(0.5, 3)), "frame number"),
+        ((HEADER, film(True, 3)), "frame number"),
+        ((HEADER, {"film": "game.mp4"}), "frame number"),
+        ((HEADER, film(0, 3, until="tea")), "servo"),
         ((HEADER, see("empty") | {"seconds": 1e9}), "seconds"),
         ((HEADER, {"told": [{"event": "placed", "river": "x", "safe": {}}]}), "cannot do"),
         ((HEADER, *[{"roll": "1"}] * 10_000), "10,000"),

@@ -21,8 +21,10 @@ class Scene:
 
     def __init__(self):
         self.clock = FakeClock()
-        self.picture = np.zeros((4, 4, 3), np.uint8)
-        self.status = Status.OK
+        self.picture = np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8)
+        self.frozen = self.still = False
+        self.status, self.hands_away = Status.OK, True
+        self.hands_only, self.accepted = [], 0
         self.error = None
         self.is_open = False
         self.opens = self.captures = self.readings = 0
@@ -42,15 +44,18 @@ class Scene:
         self.answering.wait()
         if self.error:
             raise self.error
+        if not self.frozen:
+            self.picture[0, 0] = self.captures % 256  # in the very same array, as a driver may
         return self.picture
 
     def close(self):
         self.is_open = False
 
-    def see(self, profile):
+    def see(self, profile, hands_only):
         self.readings += 1
+        self.hands_only.append(hands_only)
         self.reading.wait()
-        return Reading(self.status, {profile: {}})
+        return Reading(self.status, {profile: {}}, hands_away=self.hands_away)
 
     def run(self, eyes, seconds):
         for _ in range(round(seconds * 60)):
@@ -65,7 +70,10 @@ def scene(monkeypatch):
 
     class Watcher:
         def __init__(self, profile):
-            self.see = lambda _picture: scene.see(profile)
+            self.see = lambda _picture, hands_only: scene.see(profile, hands_only)
+
+        def accept(self):
+            scene.accepted += 1
 
     monkeypatch.setattr(module, "Watcher", Watcher)
     yield scene
@@ -85,9 +93,10 @@ def eyes(scene):
     [
         (Pace.IDLE, Status.OK, 4),
         (Pace.IDLE, Status.LOST, 4),
-        (Pace.IDLE, Status.BLOCKED, 10),
+        (Pace.IDLE, Status.BLOCKED, 15),
         (Pace.IDLE, Status.MOVING, 15),
         (Pace.ALERT, Status.OK, 15),
+        (Pace.STROKE, Status.OK, 30),
         (Pace.OFF, Status.OK, 0),
     ],
 )
@@ -110,17 +119,57 @@ def test_it_stays_quick_for_a_while_after_a_movement(scene, eyes):
     assert scene.captures - captures == 4
 
 
-def test_the_very_same_picture_is_read_only_until_it_is_still(scene, eyes):
-    scene.status = Status.MOVING
-    eyes.newest()
-    scene.status = Status.OK
-    frame = scene.run(eyes, 5)
-    assert (scene.readings, frame.reading.status) == (2, Status.OK)
-    assert frame.taken_s >= 4.75
-
-    scene.picture = scene.picture.copy()
+def test_a_hand_beside_a_settled_tray_keeps_it_quick(scene, eyes):
+    scene.hands_away = False
     scene.run(eyes, 1)
-    assert scene.readings == 3
+    assert scene.captures == 15
+
+
+def test_a_camera_that_is_still_on_purpose_stays_fresh_and_is_soon_not_read(scene, eyes):
+    scene.frozen = scene.still = True
+    frame = scene.run(eyes, 5)
+    assert scene.readings == 5
+    assert frame.taken_s >= 4.75
+    scene.frozen = False
+    scene.run(eyes, 1)
+    assert scene.readings == 9
+
+
+def test_a_repeated_picture_keeps_its_old_time_and_in_the_end_is_a_fault(scene, eyes):
+    first = scene.run(eyes, 1)
+    scene.frozen = True
+    repeat = scene.run(eyes, 1)
+    assert (repeat.taken_s, repeat.read_s) == (first.taken_s, first.read_s)
+    assert scene.run(eyes, 1.5) is None
+    assert scene.run(eyes, 20) is None
+    assert (eyes.health, scene.opens > 3) == (Health.FAULTY, True)
+    scene.frozen = False
+    assert scene.run(eyes, 9).taken_s > 30
+
+
+def test_a_black_picture_that_repeats_is_darkness_and_no_fault(scene, eyes):
+    scene.picture[:], scene.frozen = 0, True
+    scene.run(eyes, 10)
+    assert eyes.health is Health.WORKING
+
+
+def test_only_hands_are_looked_for_during_a_stroke(scene, eyes):
+    for pace in (Pace.ALERT, Pace.STROKE, Pace.IDLE):
+        eyes.pace(pace)
+        scene.hands_only.clear()
+        scene.run(eyes, 1)
+        assert set(scene.hands_only) == {pace is Pace.STROKE}
+
+
+def test_vision_learns_only_from_the_reading_that_the_referee_judged(scene, eyes):
+    old = eyes.newest().reading
+    scene.run(eyes, 1)
+    eyes.accept(old)
+    newest = scene.run(eyes, 1).reading
+    assert scene.accepted == 0
+    eyes.accept(newest)
+    scene.run(eyes, 1)
+    assert scene.accepted == 1
 
 
 def test_pictures_flow_without_a_profile(eyes):

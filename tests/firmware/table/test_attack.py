@@ -2,6 +2,7 @@
 
 import pytest
 
+from piranha_firmware.table.effects import CallFoul
 from piranha_firmware.table.inputs import Health, Press, Seat, Wish
 from piranha_vision import Trouble
 from tests.firmware.room import Room
@@ -311,3 +312,73 @@ def test_an_undone_attack_asks_for_the_lever_upright_before_it_is_loaded_again()
     room.set_out(FULL)
     room.hear("lever_upright")
     assert "load" not in room.said
+
+
+def tidied_to_the_right_river(room):
+    fouls = []
+    room.loop.after_effect.append(lambda e: isinstance(e, CallFoul) and fouls.append(e))
+    room.flip_back()
+    room.toy.withdraw()
+    room.wait(7)
+    assert len(room.toy.state.fish) < 12
+    assert room.host.record.state.position.fish == dict(room.toy.state.fish)
+    return (fouls, room.view["turn"]) == ([], "yellow")
+
+
+@pytest.mark.parametrize("glimpse_s", [0, 0.4])
+@pytest.mark.parametrize("seen_loaded", [False, True])
+def test_a_pull_by_hand_that_is_tidied_at_once_still_counts(seen_loaded, glimpse_s):
+    room = attack()
+    room.load(2)
+    room.wait(0.5 if seen_loaded else 0)
+    room.toy.reach("slot1")
+    room.wait(1)
+    room.toy.pull_by_hand()
+    room.toy.withdraw()
+    room.wait(glimpse_s)
+    room.toy.reach("b3")
+    room.wait(1)
+    assert tidied_to_the_right_river(room)
+    assert room.servo.pulses == 0
+
+
+def test_so_does_a_stroke_that_the_tidying_hand_cuts_short():
+    room = attack()
+    room.load(2)
+    room.until(lambda: room.toy.state.flipped)
+    room.toy.reach("b3")
+    room.wait(1)
+    assert tidied_to_the_right_river(room)
+
+
+def test_a_fish_snatched_before_the_loading_is_no_attack():
+    room = attack()
+    room.move("b3", None, "yellow")
+    room.hear("missing")
+    room.toy.reach("b3")
+    room.wait(2)
+    room.toy.withdraw()
+    room.wait(5)
+    assert room.kinds[-1] == "rolled"
+
+
+def test_a_hand_on_the_bank_lets_a_move_count_but_holds_the_countdown_back():
+    room = Room().start()
+    room.toy.rest_hand(True)
+    room.roll("1")
+    room.move("start", "a1")
+    room.roll("piranha", "1")
+    room.load(1)
+    room.hear("hands_off")
+    assert stays_still(room, 10)
+    assert "hands_back" not in room.said
+    room.toy.rest_hand(False)
+    room.until(lambda: room.lever.pulls, 8)
+
+
+def test_a_hand_that_never_leaves_the_bank_gets_to_pull():
+    room = attack()
+    room.toy.rest_hand(True)
+    room.load(2)
+    room.hear("you_pull")
+    assert room.servo.pulses == 0

@@ -7,8 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.runtime._interlock import Interlock
 from piranha_firmware.table import release
 from piranha_firmware.table.inputs import Health, Pick, Press, Wish
+from piranha_firmware.table.loading import Loading
 from piranha_vision import Trouble
 from tests.firmware.inspector import Inspector
 from tests.firmware.room import Room
@@ -91,5 +93,8 @@ def test_the_inspector_sees_pulls_and_would_object_to_a_bad_one(monkeypatch):
     assert run(True, calm).pulls >= 2
     assert run(False, calm).pulls >= 2
     monkeypatch.setattr(release.Attack, "_is_safe", lambda _self: True)
+    monkeypatch.setattr(Loading, "is_right", True)
+    assert run(True, [("go along", 40), ("hand", 70)]).pulls == 0  # the interlock alone is enough
+    monkeypatch.setattr(Interlock, "permits", lambda _self: True)
     with pytest.raises(AssertionError, match="a hand was in view"):
         run(True, [("go along", 40), ("hand", 70)])

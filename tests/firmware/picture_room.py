@@ -1,0 +1,77 @@
+"""A Room in which the simulator's pictures go through the real eyes and the real vision code."""
+
+from functools import cache
+
+import numpy as np
+
+from piranha_firmware.app.simulated import taught_profiles
+from piranha_firmware.errors import DeviceAbsent
+from piranha_firmware.runtime.eyes import ALERT_S, InlineEyes
+from piranha_firmware.settings import Settings
+from piranha_firmware.sim.stage import Stage
+from tests.firmware.room import Room
+
+
+@cache
+def profiles():
+    return taught_profiles(Stage(0, Settings().piranha, Settings().seals))
+
+
+class Lens:
+    """The simulated camera, which can also be `dark`, `covered` or `unplugged`."""
+
+    name = "lens"
+
+    def __init__(self, stage):
+        self.dark = self.covered = self.unplugged = False
+        self.opens = 0
+        self._camera = stage.camera()
+
+    @property
+    def still(self):
+        return self._camera.still
+
+    def open(self):
+        self.opens += 1
+        self._check()
+        return self
+
+    def capture(self):
+        self._check()
+        picture = self._camera.capture()
+        if self.dark or self.covered:
+            return np.full_like(picture, 0 if self.dark else 120)
+        return picture
+
+    def close(self):
+        pass
+
+    def _check(self):
+        if self.unplugged:
+            raise DeviceAbsent("No camera is connected.")
+
+
+class PictureRoom(Room):
+    step_s = ALERT_S
+
+    def __init__(self, *, unplugged=False, power_on=True, **room):
+        super().__init__(power_on=False, **room)
+        self.conditions, self.lens = self.stage.conditions, Lens(self.stage)
+        self.lens.unplugged = unplugged
+        self.eyes, self.profiles = InlineEyes(self.lens.open, self.clock), profiles()
+        if power_on:
+            self.power_on()
+
+    @property
+    def camera_is_bad(self):
+        lens = self.lens
+        return lens.dark or lens.covered or lens.unplugged or self.conditions.frozen
+
+    def camera_faults(self):
+        return {
+            "camera gone": (lambda: self.lens, "unplugged", True, False),
+            "camera hung": (lambda: self.conditions, "frozen", True, False),
+            "dark": (lambda: self.lens, "dark", True, False),
+            "flicker": (lambda: self.conditions, "flicker", 0.1, 0.0),
+            "restless hands": (lambda: self.conditions, "waving", True, False),
+        }
