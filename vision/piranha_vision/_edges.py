@@ -1,4 +1,4 @@
-"""Which way a sheet's edges run. A new lamp turns a ridge from light to dark, but cannot turn it."""
+"""Which way a sheet's edges run. A new lamp can make a bright ridge dark, but cannot turn it."""
 
 from __future__ import annotations
 

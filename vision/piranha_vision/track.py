@@ -166,7 +166,7 @@ class Tracker:
         return best if best.found or not here.partly_found else here
 
     def _find_fixed(self, picture: Picture, here: Fix) -> Fix:
-        """Pieces may hide most of such a board, so it stays put unless it plainly fits elsewhere."""
+        """Pieces may hide most of such a board, so it stays unless it plainly fits elsewhere."""
         if not self._slipped(picture, here):
             return replace(here, unmoved=True)
         best = self._best(picture, here.view, _KNOCKS)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -124,14 +125,18 @@ class _Lookout:
             return
         self._looked_s = self._clock.now_s()
         try:
-            self._seen = self._read(self._camera, self._looked_s)
+            self._seen = self._read(self._camera)
         except Exception as error:
             self._fail(error)
         else:
             self._trouble, self._backoff_s = None, FIRST_RETRY_S
 
-    def _read(self, camera: Camera, asked_s: float) -> _Seen:
-        shot = self._freshness.date(camera.capture(), asked_s, still=_is_still(camera))
+    def _capture(self, camera: Camera) -> tuple[float, Picture]:
+        return self._clock.now_s(), camera.capture()
+
+    def _read(self, camera: Camera) -> _Seen:
+        asked_s, picture = self._capture(camera)
+        shot = self._freshness.date(picture, asked_s, still=_is_still(camera))
         watcher, reading = self._watcher, None
         if watcher:
             accepted, self._accepted = self._accepted, None
@@ -211,6 +216,8 @@ class ThreadedEyes(_Lookout):
         super().__init__(opener, clock or SteadyClock())
         self._wake = threading.Event()
         self._closing = False
+        self._prefetcher = ThreadPoolExecutor(1, "next picture")
+        self._prefetched: Future[tuple[float, Picture]] | None = None
         self._thread = threading.Thread(target=self._run, name="eyes", daemon=True)
         self._thread.start()
 
@@ -234,6 +241,20 @@ class ThreadedEyes(_Lookout):
         self._wake.set()
         self._thread.join(_ANSWER_S)
 
+    def _capture(self, camera: Camera) -> tuple[float, Picture]:
+        """In a stroke, the next picture is taken while this one is searched for hands."""
+        prefetched, self._prefetched = self._prefetched, None
+        taken = prefetched.result() if prefetched else super()._capture(camera)
+        if self._pace is Pace.STROKE:
+            self._prefetched = self._prefetcher.submit(super()._capture, camera)
+        return taken
+
+    def _shut(self) -> None:
+        if self._prefetched:
+            wait([self._prefetched])
+            self._prefetched = None
+        super()._shut()
+
     def _run(self) -> None:
         while not self._closing:
             if self._pace is Pace.OFF:
@@ -245,3 +266,4 @@ class ThreadedEyes(_Lookout):
                 self._look()
             self._wake.clear()
         self._shut()
+        self._prefetcher.shutdown()

@@ -232,3 +232,15 @@ def test_a_hung_driver_is_left_behind_but_only_so_often(scene, monkeypatch):
 
         scene.answering.set()
         eventually(lambda: eyes.health is Health.UNTAUGHT and not eyes.wedged)
+
+
+def test_in_a_stroke_the_next_picture_is_taken_while_the_last_is_searched(scene):
+    scene.answering.clear()
+    scene.reading.clear()
+    with closing(ThreadedEyes(scene.open)) as eyes:
+        eyes.watch("toy")
+        eyes.pace(Pace.STROKE)
+        scene.answering.set()
+        eventually(lambda: (scene.readings, scene.captures) == (1, 2))
+        scene.reading.set()
+    assert not scene.is_open
