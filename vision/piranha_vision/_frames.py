@@ -55,7 +55,7 @@ class FrameReader:
         self._taught_view = self._view = profile.view
         middles = [np.mean(pile.outline, axis=0) for pile in board.piles]
         self._places = np.array([*board.centres(), *middles])
-        self._names = [part.name for part in (*board.spots, *board.piles)]
+        self._names = [spot.name for spot in board.spots] + [pile.name for pile in board.piles]
         room = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * ROOM_SPACES * SPACE_PX
         corners = (np.array(board.guarded)[:, None] + room).reshape(-1, 2).astype(np.float32)
         self._watched = cv2.convexHull(corners).reshape(-1, 2)

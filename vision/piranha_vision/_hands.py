@@ -58,7 +58,8 @@ class HandFinder:
         self._size = (int(size[0]), int(size[1]))
         self._corner = corner = (size - half) // 2
         self._sheet = np.s_[corner[1] : corner[1] + half[1], corner[0] : corner[0] + half[0]]
-        to_sheet = shift(*((SHRINK - 1) / 2 - corner * SHRINK), SHRINK)
+        x, y = (SHRINK - 1) / 2 - corner * SHRINK
+        to_sheet = shift(x, y, SHRINK)
         # The board mostly lies where it lay, and a view that is used again cuts much sooner.
         self._wide_view = lru_cache(1)(lambda view: view.after(to_sheet))
 
@@ -119,6 +120,7 @@ class HandFinder:
 
 def _cover(chance: Array) -> Array:
     """The likely squares of each patch that is, in part, surely a hand."""
+    patches: Array
     count, patches = cv2.connectedComponents((chance > 0.5).view(np.uint8))
     sure = np.bincount(patches[chance > _SURE], minlength=count)
     return np.asarray((sure >= _LEAST_SURE * SQUARES_TO_A_SPACE**2)[patches])

@@ -214,8 +214,8 @@ class Tracker:
             pose = np.vstack([cv2.getRotationMatrix2D(middle.tolist(), degrees, zoom), [0, 0, 1]])
             pose[:2, 2] += (side - 1) / 2 - middle
             pairs = zip(scene, _spectra(_posed(self._pattern, pose, (side, side))), strict=True)
-            product = cv2.add(*(cv2.mulSpectrums(*pair, 0, conjB=True) for pair in pairs))
-            scores: Array = cv2.idft(product)[..., 0] / zoom
+            of_shapes, of_edges = (cv2.mulSpectrums(*pair, 0, conjB=True) for pair in pairs)
+            scores: Array = cv2.idft(of_shapes + of_edges)[..., 0] / zoom
             for _ in range(2):
                 _, score, _, peak = cv2.minMaxLoc(scores)
                 x, y = (np.array(peak) + side // 2) % side - side // 2

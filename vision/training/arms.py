@@ -95,7 +95,7 @@ def place_arm(
     turn = cv2.getRotationMatrix2D((0, 0), degrees, palm_px / PALM_PX)
     turn[:, 1] *= rng.choice([-1, 1]) * rng.uniform(0.85, 1.15)
     turn[:, 2] = tip - turn[:, :2] @ TIP
-    layers = cv2.warpAffine(arm.layers, turn, size, borderMode=cv2.BORDER_REPLICATE)
+    layers: Array = cv2.warpAffine(arm.layers, turn, size, borderMode=cv2.BORDER_REPLICATE)
     if rng.random() < 0.4:
         heading = -np.radians(degrees) + rng.normal(0, 0.7)
         layers = art.smear(layers, rng.uniform(0.1, 0.5) * min(palm_px, 45), heading)

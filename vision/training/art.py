@@ -139,5 +139,6 @@ def smear(picture: Array, length_px: float, heading: float) -> Array:
     reach = int(length_px / 2) + 1
     path = np.zeros((2 * reach + 1,) * 2, np.float32)
     half = np.array([np.cos(heading), np.sin(heading)]) * length_px / 2
-    cv2.line(path, *(np.rint(reach + end).astype(int).tolist() for end in (half, -half)), (1,))
+    start, end = np.rint([reach + half, reach - half]).astype(int).tolist()
+    cv2.line(path, start, end, (1,))
     return cv2.filter2D(picture, -1, path / path.sum(), borderType=cv2.BORDER_REPLICATE)

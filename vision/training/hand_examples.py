@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 import cv2
 import numpy as np
 
@@ -12,6 +14,8 @@ from training import art
 from training.arms import any_arm, place_arm
 from training.hands import paint_hand
 from training.scene import HEADROOM, HEIGHT_PX, WIDTH_PX, Scene
+
+Thing = TypeVar("Thing")
 
 CROP_PX = 96
 SIZE = (CROP_PX, CROP_PX)
@@ -42,7 +46,7 @@ class HandExamples:
     def _stored(light: Array) -> Picture:
         return np.asarray(np.clip(light[..., ::-1] / HEADROOM, 0, 1) ** (1 / 2.2) * 255, np.uint8)
 
-    def _any(self, things: list[Array]) -> Array:
+    def _any(self, things: list[Thing]) -> Thing:
         return things[int(self.rng.integers(len(things)))]
 
     def _paint(self) -> list[float]:
@@ -56,19 +60,19 @@ class HandExamples:
         return np.asarray(np.clip((across - rng.uniform(-20, 45)) / softness_px, 0, 1))
 
     def _pose(self, middle: Array, degrees: float, scale: float) -> Array:
-        turn = cv2.getRotationMatrix2D((0, 0), degrees, scale)
+        turn: Array = cv2.getRotationMatrix2D((0, 0), degrees, scale)
         turn[:, 2] = CROP_PX / 2 - turn[:, :2] @ middle
         return turn
 
     @staticmethod
     def _cut(stored: Array, pose: Array) -> Array:
-        cut = cv2.warpAffine(stored, pose, SIZE, borderMode=cv2.BORDER_REFLECT)
+        cut: Array = cv2.warpAffine(stored, pose, SIZE, borderMode=cv2.BORDER_REFLECT)
         return cut.astype(np.float32) * (HEADROOM ** (1 / 2.2) / 255)
 
     @staticmethod
     def _box(pose: Array, low: Array, high: Array) -> Array:
         corners = np.array([low, [high[0], low[1]], high, [low[0], high[1]]])
-        mask = np.zeros(SIZE, np.float32)
+        mask: Array = np.zeros(SIZE, np.float32)
         cv2.fillConvexPoly(mask, np.rint(corners @ pose[:, :2].T + pose[:, 2]).astype(int), (1,))
         return mask
 
@@ -120,7 +124,7 @@ class HandExamples:
     def _any_arm(self, is_toy: bool) -> Array:
         rng = self.rng
         palm = np.exp(rng.uniform(np.log(1.1), np.log(3.2 if is_toy else 5.5)))
-        arm = self.arms[int(rng.integers(len(self.arms)))]
+        arm = self._any(self.arms)
         degrees = rng.uniform(0, 360)
         tip = rng.uniform(0, CROP_PX, 2)
         if rng.random() < 0.5:  # only just coming in
@@ -170,7 +174,7 @@ class HandExamples:
 
     def _pair(self, is_toy: bool, same_light: bool, unmoved: bool) -> tuple[Array, Array, Array]:
         """The table now and before, and where the earlier picture reaches."""
-        rng, views = self.rng, self._any(self.toys if is_toy else self.boards)  # type: ignore[arg-type]
+        rng, views = self.rng, self._any(self.toys if is_toy else self.boards)
         middle = rng.uniform(0.1, 0.9, 2) * SCENE_SIZE
         degrees = rng.uniform(0, 360) if rng.random() < 0.2 else rng.normal(0, 2)
         scale = float(np.exp(rng.normal(0, 0.08)))
@@ -180,7 +184,7 @@ class HandExamples:
         inset = rng.uniform(0, [16, 6]) * is_toy
         toy = self._box(pose, inset, SCENE_SIZE - 1 - inset)
         view = int(rng.integers(2, len(views)))
-        old_view = view if same_light else rng.choice([0, rng.integers(2, len(views))])
+        old_view = view if same_light else self._any([0, int(rng.integers(2, len(views)))])
         cloth, lie = (
             self._any(self.cloths),
             np.array([_CLOTH_PX / 2, _CLOTH_PX / 2, rng.uniform(0, 360)]),
