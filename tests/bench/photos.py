@@ -64,7 +64,7 @@ def learn(root, folder):
         pieces=tuple(sorted(kinds)),
         movable=False,
     )
-    profile = vision.learn(board, view, lessons)
+    profile = vision.learn(board, view, lessons, seen_in=lessons[0])
     try:
         vision.prove(profile, lessons)
     except vision.TeachingFault as fault:

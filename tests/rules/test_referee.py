@@ -24,6 +24,11 @@ def test_one_fish_that_seems_to_change_colour_is_no_foul():
     assert isinstance(verdict(game(RIVER, "1"), "..../..../.P../..G./G..."), Legal)
 
 
+def test_between_attacks_what_may_be_a_flipped_space_or_a_fish_is_the_fish():
+    odds = odds_of("..../..../.Y../..G./G...") | {"c2": {"flipped": 0.5, "green": 0.5}}
+    assert judge(game(RIVER, "1").ask.watch, odds).option.facts == (Moved("green", "b2", "c2"),)
+
+
 def test_a_doubtful_space_that_the_move_does_not_touch_is_no_obstacle():
     assert isinstance(verdict(game(RIVER, "1"), "?.../..../.Y../..G./G..."), Legal)
 

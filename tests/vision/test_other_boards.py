@@ -98,6 +98,33 @@ def test_a_fixed_board_that_has_gone_is_lost(board):
     assert reader.read(toys.printed(2)[:300, :300]).status is Status.LOST
 
 
+def counters(position):
+    """Two-coloured ones, in a blue frame whose holes show a pale wall."""
+    picture = np.full((300, 300, 3), (130, 50, 15), np.uint8)
+    paints = {
+        ".": [(200, 200, 205)],
+        "b": [(50, 30, 190), (170, 170, 90)],
+        "w": [(70, 200, 225), (150, 70, 215)],
+    }
+    for at, content in zip(np.array(list(POINTS.values()), int).tolist(), position, strict=True):
+        for radius, paint in zip((17, 11), paints[content], strict=False):
+            cv2.circle(picture, at, radius, paint, -1, cv2.LINE_AA)
+    return picture
+
+
+@pytest.mark.parametrize("strength", [120, 400])
+def test_glare_makes_a_counter_unsure_at_worst(board, strength, tmp_path):
+    taught, position = "." * 13 + "bw" * 6, ".w.b." + "wbwb." + "..bw." + "b...w" + ".bbww"
+    lessons = [vision.Lesson("taught", counters(taught), dict(zip(POINTS, taught, strict=True)))]
+    vision.learn(*board, lessons).save(tmp_path / "profile")
+    veil = strength * np.exp(-((np.indices((300, 300)) - 105) ** 2).sum(axis=0) / 55**2)
+    glaring = toys.lit(counters(position) + veil[..., None], noise=2)
+    reading = vision.Reader(vision.Profile.load(tmp_path / "profile")).read(glaring)
+    read = [reading.content(point, 0.7) for point in POINTS]
+    assert all(seen in (real, None) for real, seen in zip(position, read, strict=True))
+    assert read.count(None) <= 9  # of which the glare burns out the middle
+
+
 def test_proof_refuses_a_lesson_that_the_profile_contradicts(board):
     profile = vision.learn(*board, [lesson("." * 25), lesson("bw" + "." * 23)])
     with pytest.raises(TeachingFault, match="does not show 0,0 as b"):

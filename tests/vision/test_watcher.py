@@ -160,6 +160,19 @@ def test_a_knocked_tray_is_found_although_the_picture_keeps_changing(pictures):
     assert toys.marbles(river.describe(reading)["river"]) == toys.marbles(toys.SCHOOL)
 
 
+def test_a_faint_marble_is_surer_once_the_position_before_it_has_been_accepted(pictures):
+    whole = toys.with_spots_from(pictures["empty"], pictures["school"], ["b2"])
+    gains = []
+    for share in (0.15, 0.2, 0.3):
+        faint = cv2.addWeighted(whole, share, pictures["empty"], 1 - share, 0)
+        (fresh, _), (learned, _) = settled_on(pictures["empty"]), settled_on(pictures["empty"])
+        learned.accept()
+        before, after = ([w.see(faint) for _ in range(3)][-1].odds for w in (fresh, learned))
+        gains.append(before["b2"]["empty"] - after["b2"]["empty"])
+        assert after["c2"] == pytest.approx(before["c2"], abs=1e-4)
+    assert max(gains) > 0.2
+
+
 def test_learning_the_room_leaves_the_profile_as_it_was(pictures, tmp_path):
     toys.profile().save(tmp_path / "before")
     watcher, _ = settled_on(toys.lit(pictures["school"], 0.6))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from piranha_vision._hands import ROOM_SPACES, HandFinder, Hands, Surroundings
-from piranha_vision._spots import SpotReader
+from piranha_vision._spots import Odds, SpotReader
 from piranha_vision.arrays import Array, Picture, sample
 from piranha_vision.network import SPACE_PX
 from piranha_vision.profile import Profile
@@ -39,6 +39,15 @@ class _Search:
     hands: Hands
 
 
+@dataclass(frozen=True, eq=False)
+class Position:
+    """A frame in which the whole board was read."""
+
+    sheet: Picture
+    odds: Odds
+    search: _Search
+
+
 def _unusable(picture: Picture) -> Reading | None:
     if is_dark(picture):
         return _LOST[Trouble.DARK]
@@ -60,15 +69,18 @@ class FrameReader:
         corners = (np.array(board.guarded)[:, None] + room).reshape(-1, 2).astype(np.float32)
         self._watched = cv2.convexHull(corners).reshape(-1, 2)
         self._glance: _Search | None = None
-        self.clear_surroundings: Surroundings | None = None  # of the last reading, if hand-free
+        self.position: Position | None = None  # of the last reading that was OK
 
     def forget(self) -> None:
         self._view = self._taught_view
         self._tracker.forget()
         self._hand_finder.forget()
+        self._spots.forget()
 
-    def learn_room(self, clear: Surroundings) -> None:
-        self._hand_finder.remember(clear)
+    def learn_room(self, accepted: Position) -> None:
+        self._spots.remember(accepted.sheet, accepted.odds)
+        if not accepted.search.hands.near:  # or a resting hand would become part of the room
+            self._hand_finder.remember(accepted.search.surroundings)
 
     def guarded_outline(self, picture: Picture) -> Array:
         return self._view.to_picture(np.array(self._board.guarded), picture.shape)
@@ -93,7 +105,7 @@ class FrameReader:
 
     def read(self, picture: Picture, *, beside_a_hand: bool) -> Reading:
         """`beside_a_hand` lets a hand be near, so long as it hides nothing."""
-        glance, self._glance, self.clear_surroundings = self._glance, None, None
+        glance, self._glance = self._glance, None
         if glance and glance.picture is not picture:
             glance = None
         if not glance and (unusable := _unusable(picture)):
@@ -108,9 +120,9 @@ class FrameReader:
             self._view = fix.view
         elif not blocked:
             return _LOST[Trouble.NO_TRAY]
-        if not hands.near:
-            self.clear_surroundings = search.surroundings
         odds = self._spots.read(fix.sheet, fix.in_view)
+        if not blocked:
+            self.position = Position(fix.sheet, odds, search)
         pixels = fix.view.to_picture(self._places, picture.shape).tolist()
         return Reading(
             Status.BLOCKED if blocked else Status.OK,

@@ -120,10 +120,9 @@ class HandFinder:
 
 def _cover(chance: Array) -> Array:
     """The likely squares of each patch that is, in part, surely a hand."""
-    patches: Array
-    count, patches = cv2.connectedComponents((chance > 0.5).view(np.uint8))
-    sure = np.bincount(patches[chance > _SURE], minlength=count)
-    return np.asarray((sure >= _LEAST_SURE * SQUARES_TO_A_SPACE**2)[patches])
+    _, patches = cv2.connectedComponents((chance > 0.5).view(np.uint8))
+    sure = np.bincount(patches[chance > _SURE])
+    return np.isin(patches, np.flatnonzero(sure >= _LEAST_SURE * SQUARES_TO_A_SPACE**2))
 
 
 def _reaches(cover: Array, area: Array) -> bool:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 
+from piranha_vision._arrivals import Arrivals
+from piranha_vision._likeness import Likeness, has_plain_spots
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.board import Board, Pile, Spot
 from piranha_vision.colours import Palette
@@ -22,6 +25,7 @@ from piranha_vision.network import (
     Window,
 )
 from piranha_vision.profile import Profile
+from piranha_vision.reading import SURE
 
 Odds = dict[str, dict[str, float]]
 
@@ -29,6 +33,9 @@ LEAST_CHANCE = 1e-4  # nothing is ever certain
 # A plain piece peaks near 0.8. At 0.5 it is as likely to be a shadow.
 _EVEN_PEAK, _PEAK_SPREAD = 0.5, 0.04
 _USUAL_LEAN = -9.0  # the log-odds of a piece on a spot that is plainly bare
+_MIDDLE = (np.indices((5, 5)).reshape(2, -1).T - 2) * 2.5
+_WHITE_LEVEL = 238
+_MOST_GLARE = 0.5  # if more of the spots than this are white, the board is merely bright
 _CONTEXT_PX = 0.7 * SPACE_PX  # what the network needs to see round a spot
 
 
@@ -46,6 +53,22 @@ def _window(board: Board) -> Window:
     corner = np.clip((low + high - size) / 4, 0, (board.size - size) / 2).round() * 2
     (left, top), (right, bottom) = np.array([corner, corner + size], int).tolist()
     return np.s_[top:bottom, left:right]
+
+
+def _likeness_for(profile: Profile) -> Likeness | None:
+    board = profile.layout
+    if not has_plain_spots(board):
+        return None
+    likeness = Likeness(board.spots[0].bare, profile.bare, board.centres(), profile.swatches)
+    return likeness if likeness.is_reliable else None
+
+
+def _is_white(sheet: Picture, centres: Array) -> Array:
+    """Whether the middle of each spot is as bright as the camera can tell."""
+    x, y = np.moveaxis(
+        np.clip(centres[:, None] + _MIDDLE, 0, np.array(sheet.shape[1::-1]) - 1), -1, 0
+    ).astype(int)
+    return np.asarray((sheet[y, x].mean(axis=2) > _WHITE_LEVEL).mean(axis=1) > 0.4)
 
 
 def _odds(weights: Mapping[str, float]) -> dict[str, float]:
@@ -92,20 +115,50 @@ class SpotReader:
         kinds = dict.fromkeys(spot.pieces for spot in board.spots)
         self._palettes = {pieces: Palette(profile.swatches, pieces) for pieces in kinds}
         self._areas = [(pile, board.mask(pile.outline)) for pile in board.piles]
+        self._arrivals = Arrivals(self._centres, board.size)
+        self._likeness = _likeness_for(profile)
+        self._white_when_bare = _is_white(profile.bare, self._centres)
+
+    def remember(self, sheet: Picture, odds: Mapping[str, Mapping[str, float]]) -> None:
+        """Compare with this position from now on."""
+        bare = np.array([odds[spot.name][spot.bare] > SURE for spot in self._board.spots])
+        self._arrivals.remember(sheet, bare)
+
+    def forget(self) -> None:
+        self._arrivals.forget()
 
     def read(self, sheet: Picture, in_view: Array) -> Odds:
         sight = self._judge.see(sheet, in_view & self._seen)
-        return self._spots(sight) | self._piles(sight)
+        odds = self._spots(sight, sheet)
+        if self._likeness:
+            weights = self._likeness.weigh(sheet, list(odds.values()))
+            odds = dict(zip(odds, map(_odds, weights), strict=True))
+        return odds | self._doubt_glare(sheet, odds) | self._piles(sight)
 
-    def _spots(self, sight: Sight) -> Odds:
+    def _doubt_glare(self, sheet: Picture, odds: Odds) -> Odds:
+        """Anything may lie under a glare that burns a spot out, so it is not surely bare."""
+        burnt = _is_white(sheet, self._centres) & ~self._white_when_bare
+        if burnt.mean() > _MOST_GLARE:
+            return {}
+        return {
+            spot.name: _odds(
+                dict.fromkeys(odds[spot.name], 1.0) | {spot.bare: len(odds[spot.name]) - 1}
+            )
+            for spot in compress(self._board.spots, burnt)
+            if odds[spot.name][spot.bare] > 0.5
+        }
+
+    def _spots(self, sight: Sight, sheet: Picture) -> Odds:
         spots, odds = self._board.spots, {}
-        chances = _without_shared_doubt(sight.contents(self._centres)).tolist()
+        chances = _without_shared_doubt(sight.contents(self._centres))
+        chances[:, BARE] /= self._arrivals.support(sheet)
+        chances /= chances.sum(axis=1, keepdims=True)
         looks = sight.looks(self._centres)
         for kinds, palette in self._palettes.items():
             own = [index for index, spot in enumerate(spots) if spot.pieces == kinds]
             weights = palette.weigh(Looks(*(measure[own] for measure in looks))).tolist()
             for index, row in zip(own, weights, strict=True):
-                odds[spots[index].name] = _spot_odds(spots[index], chances[index], row)
+                odds[spots[index].name] = _spot_odds(spots[index], chances[index].tolist(), row)
         return odds
 
     def _piles(self, sight: Sight) -> Odds:

@@ -19,10 +19,11 @@ _VARIETY = np.array([0.12, 0.04, 0.04])
 _TAIL = 7  # degrees of freedom; a heavy tail keeps an odd reading from being a sure one
 _FAINT = 0.35  # the contrast of a clear marble
 _CLEAR_GAP = 0.8  # in blueness; a smaller one is weaker evidence
+_PALER, _GREY = 0.17, 0.2  # in lightness, and in either hue
 _UNTAUGHT = 0.15  # the likelihood of a kind that has no examples, whatever is seen
 
 
-class Swatch(Struct, frozen=True):
+class Swatch(Struct, frozen=True, omit_defaults=True):
     """The looks of one piece seen while teaching."""
 
     kind: str
@@ -31,6 +32,7 @@ class Swatch(Struct, frozen=True):
     tone: Value
     contrast: Value
     blueness: Value
+    patch: Annotated[bytes, Meta(max_length=4096)] = b""  # its picture, where one was kept
 
 
 class Palette:
@@ -41,6 +43,7 @@ class Palette:
         self._colours = [np.array([s.colour for s in kind]).reshape(-1, 3) for kind in own]
         self._doubts = [np.array([s.doubt for s in kind]).reshape(-1, 3) for kind in own]
         self._faintest = min((swatch.contrast for kind in own for swatch in kind), default=0)
+        self._palest = max((swatch.colour[0] for kind in own for swatch in kind), default=np.inf)
         self._blueness = [swatch.blueness for kind in own for swatch in kind]
         self._doubt_scale = self._scatter()
         self._tones = [np.array([s.tone for s in kind]) for kind in own]
@@ -64,7 +67,15 @@ class Palette:
     def weigh(self, seen: Looks) -> Array:
         """For each spot and kind, what the network's chance of a piece is multiplied by."""
         support = self._plausibility(seen.contrast) * self._resemblance(seen)
-        return np.asarray(self._shares(seen) * support[:, None])
+        shares = self._shares(seen)
+        shares += (1 / max(shares.shape[1], 1) - shares) * self._washed_out(seen)[:, None]
+        return np.asarray(shares * support[:, None])
+
+    def _washed_out(self, seen: Looks) -> Array:
+        """Nought, rising to one for a piece far paler than any taught: glare whitens every kind."""
+        excess = seen.colour[:, 0] - self._palest
+        is_white = np.abs(seen.colour[:, 1:]).max(axis=1) < _GREY
+        return np.asarray(np.clip((excess - _PALER) / 0.1, 0, 1) * is_white)
 
     def _plausibility(self, contrasts: Array) -> Array:
         """One, falling for what is much fainter than any piece that was taught.

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from msgspec import structs
 
+from piranha_vision._likeness import has_plain_spots, patches
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.board import Board
 from piranha_vision.colours import Swatch
@@ -73,14 +75,19 @@ def _borrow(
         sheet[y, x] = min(patches, key=lambda patch: cv2.absdiff(patch, sheet[y, x])[rim].sum())
 
 
-def learn(board: Board, view: View, lessons: Sequence[Lesson]) -> Profile:
+def learn(
+    board: Board, view: View, lessons: Sequence[Lesson], *, seen_in: Lesson | None = None
+) -> Profile:
     """Learns how each spot looks bare and changed, and the colour of each kind of piece.
 
-    `view` is how the board lies in the lesson with the most bare spots.
+    `view` is how the board lies in `seen_in`, or else in the lesson with the most bare spots.
     """
     lessons = sorted(
         lessons, key=lambda lesson: -sum(lesson.contents.get(s.name) == s.bare for s in board.spots)
     )
+    if seen_in and seen_in is not lessons[0]:
+        sheet, seen = view.cut(seen_in.picture, board.size)
+        view = Tracker(board, [sheet], seen).settle(lessons[0].picture, view, 8).view
     base, seen = view.cut(lessons[0].picture, board.size)
     tracker, body = Tracker(board, [base], seen), board.mask(board.body) & seen
     sheets = [base] + [
@@ -115,13 +122,17 @@ def _swatches(profile: Profile, lessons: Sequence[Lesson]) -> tuple[Swatch, ...]
         fix = tracker.settle(lesson.picture, profile.view, 8)
         looks = judge.see(fix.sheet, fix.in_view).looks(board.centres())
         rows = (looks.colour, looks.doubt, looks.tone, looks.contrast, looks.blueness)
-        for spot, colour, doubt, *measured in zip(
-            board.spots, *(row.tolist() for row in rows), strict=True
+        for spot, patch, colour, doubt, *measured in zip(
+            board.spots,
+            patches(fix.sheet, board.centres()),
+            *(row.tolist() for row in rows),
+            strict=True,
         ):
             if (kind := lesson.contents.get(spot.name, "")) in spot.pieces:
-                kinds.setdefault(kind, []).append(
-                    Swatch(kind, tuple(colour), tuple(doubt), *measured)
-                )
+                swatch = Swatch(kind, tuple(colour), tuple(doubt), *measured)
+                if has_plain_spots(board):
+                    swatch = structs.replace(swatch, patch=patch.tobytes())
+                kinds.setdefault(kind, []).append(swatch)
     return tuple(
         swatch for own in kinds.values() for swatch in own[:: len(own) // _MOST_SWATCHES + 1]
     )

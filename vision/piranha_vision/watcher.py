@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from piranha_vision._agreement import Agreement
-from piranha_vision._frames import MOVING, FrameReader
+from piranha_vision._frames import MOVING, FrameReader, Position
 from piranha_vision._gate import Gate
-from piranha_vision._hands import Surroundings
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.profile import Profile
 from piranha_vision.reading import Reading, Status
@@ -26,7 +25,7 @@ class Watcher:
         self._rest: tuple[Array, Reading] | None = None  # the answer for as long as it looks so
         self._frames_unread = 0
         self._lost: Reading | None = None
-        self._settled: Surroundings | None = None
+        self._settled: Position | None = None
 
     def accept(self) -> None:
         """The referee agrees with the last settled reading, so learn the room from its frame.
@@ -80,7 +79,7 @@ class Watcher:
             self._looks.add(reading)
             if len(self._looks) < (_LOOKS_IF_STILL if still else _LOOKS_IF_RESTLESS):
                 return MOVING[reading.hands_away]
-            reading, self._settled = self._looks.together(), self._frames.clear_surroundings
+            reading, self._settled = self._looks.together(), self._frames.position
             still = still and not self._looks.want_another()
         else:
             self._looks.clear()

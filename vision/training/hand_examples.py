@@ -67,7 +67,7 @@ class HandExamples:
     @staticmethod
     def _cut(stored: Array, pose: Array) -> Array:
         cut: Array = cv2.warpAffine(stored, pose, SIZE, borderMode=cv2.BORDER_REFLECT)
-        return cut.astype(np.float32) * (HEADROOM ** (1 / 2.2) / 255)
+        return np.multiply(cut, HEADROOM ** (1 / 2.2) / 255, dtype=np.float32)
 
     @staticmethod
     def _box(pose: Array, low: Array, high: Array) -> Array:
@@ -89,7 +89,7 @@ class HandExamples:
         return art.blend(cloth, self._cut(view, pose), cv2.blur(toy, (2, 2)))
 
     def _any_cast(self) -> Array:
-        return np.r_[self.rng.normal(0, 10, 2), self.rng.uniform(1, 16), self.rng.uniform(0, 0.6)]
+        return np.append(self.rng.normal(0, 10, 2), self.rng.uniform([1, 0], [16, 0.6]))
 
     def _add_levers(self, now: Array, before: Array, pivot: Array) -> None:
         """A lever, a servo and the link between them. They shift, swing, or are new."""

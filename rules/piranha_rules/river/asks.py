@@ -82,7 +82,14 @@ def _claim(state: State) -> Choose:
 
 def _interpreter(state: State, accepted: Position) -> Callable[[Odds, Odds], Odds]:
     may_arrive = state.phase is Phase.SWIM and state.could_get_home
-    return partial(evidence.interpret, state.position, state.turn, accepted, may_arrive=may_arrive)
+    return partial(
+        evidence.interpret,
+        state.position,
+        state.turn,
+        accepted,
+        may_arrive=may_arrive,
+        may_be_flipped=False,
+    )
 
 
 def _options(state: State, moves: Iterable[Move], kind: type[Moved]) -> tuple[Option, ...]:

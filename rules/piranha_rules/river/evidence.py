@@ -18,6 +18,7 @@ SAME, MORE = "same", "more"
 _PLAIN_COLOUR = 0.99
 _LEAST_SHARE = 0.01
 _UNLIKELY = 0.02
+_FLIPPED_BETWEEN_ATTACKS = 0.05
 # Before looking: how often the safe area's count is off by so many, and stays so.
 _OFFSETS = {0: 0.8, 1: 0.12, 2: 0.03}
 _RARE_OFFSET = 0.005
@@ -52,6 +53,7 @@ def interpret(
     earlier: Odds,
     *,
     may_arrive: bool = True,
+    may_be_flipped: bool = True,
 ) -> Odds:
     """Weigh colours by where fish can have come from, and count the safe area against its record.
 
@@ -73,7 +75,8 @@ def interpret(
             prior = {colour: 1.0}
         else:
             prior = {mover: _UNLIKELY} | dict.fromkeys(on_the_move, 1.0)
-        weighed[space] = _with_colour_prior(odds[space], prior)
+        contents = odds[space] if may_be_flipped else _seldom_flipped(odds[space])
+        weighed[space] = _with_colour_prior(contents, prior)
     if SAFE in odds:
         offsets = _offsets(earlier.get(SAFE), sum(accepted.safe.values()))
         before = sum(position.safe.values())
@@ -88,6 +91,13 @@ def interpret(
         more = weighed_more / max(weighed_more + 1 - more, 1e-12)
         weighed[SAFE] = {SAME: 1 - more, MORE: more}
     return weighed
+
+
+def _seldom_flipped(contents: Mapping[str, float]) -> dict[str, float]:
+    """Between attacks, what may be a flipped space or an orange fish is the fish."""
+    doubted = contents.get(FLIPPED, 0.0) * (1 - _FLIPPED_BETWEEN_ATTACKS)
+    weights = {**contents, FLIPPED: contents.get(FLIPPED, 0.0) - doubted}
+    return {content: weight / (1 - doubted) for content, weight in weights.items()}
 
 
 def _offsets(counts: Mapping[str, float] | None, recorded: int) -> dict[int, float]:
