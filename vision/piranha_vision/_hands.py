@@ -27,7 +27,7 @@ from piranha_vision.view import View, shift, transform
 _MARGIN_PX = 12
 # In square spaces: how much of a hand must be sure, and how much of it must reach in.
 _LEAST_SURE, _LEAST_REACH = 0.35, 0.25
-_SURE = 0.85
+_SURE = 0.78
 _SHAKE_PX = 3.0  # a board that seems to move further has been knocked
 ROOM_SPACES = 0.5  # round the guarded outline, in which a hand is not yet away
 _SPOT_SPACES = 0.45  # round a spot's middle, in which a hand hides it

@@ -67,7 +67,7 @@ class HandExamples:
     @staticmethod
     def _cut(stored: Array, pose: Array) -> Array:
         cut: Array = cv2.warpAffine(stored, pose, SIZE, borderMode=cv2.BORDER_REFLECT)
-        return np.multiply(cut, HEADROOM ** (1 / 2.2) / 255, dtype=np.float32)
+        return np.asarray(cut * np.float32(HEADROOM ** (1 / 2.2) / 255))
 
     @staticmethod
     def _box(pose: Array, low: Array, high: Array) -> Array:
