@@ -12,6 +12,7 @@ SHRINK = 2  # it sees the board this many times smaller than a sheet
 STRIDE_PX = 4  # and answers once for each square of this size
 SIDE_STEP_PX = 16  # the sides of what it sees are multiples of this
 INPUT_COUNT = 8
+_LEAST_CHANGE = 0.09  # about a twentieth, in any one colour
 SQUARES_TO_A_SPACE = SPACE_PX / SHRINK / STRIDE_PX
 
 
@@ -41,4 +42,10 @@ def inputs(now: Picture, in_view: Array, before: Array, known: Array, *, unmoved
 
 def hand_chances(planes: Array) -> Array:
     """The chance of a hand, an arm or a head in each square of STRIDE_PX."""
-    return chance_from(run("hands.onnx", planes)[0])
+    chance = chance_from(run("hands.onnx", planes)[0])
+    # A print can be shaped like a hand, but it was there before.
+    change = cv2.resize(
+        np.abs(planes[3:6]).max(axis=0), chance.shape[::-1], interpolation=cv2.INTER_AREA
+    )
+    compared = planes[7, ::STRIDE_PX, ::STRIDE_PX] > 0
+    return np.where(compared & (change < _LEAST_CHANGE), 0, chance)

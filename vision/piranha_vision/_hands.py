@@ -18,7 +18,7 @@ from piranha_vision._hand_network import (
     inputs,
 )
 from piranha_vision.arrays import Array, Picture
-from piranha_vision.board import Outline
+from piranha_vision.board import Outline, outline_of
 from piranha_vision.network import tones
 from piranha_vision.profile import Profile
 from piranha_vision.view import View, shift, transform
@@ -65,7 +65,11 @@ class HandFinder:
 
         self._guarded = self._squares_within(board.guarded)
         room = cv2.distanceTransform((~self._guarded).astype(np.uint8), cv2.DIST_L2, 3)
-        self._near = room <= ROOM_SPACES * SQUARES_TO_A_SPACE
+        # Beyond the sheet there may be nothing to compare with, so that only gives context.
+        sheet = self._squares_within(
+            outline_of(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (np.array(board.size) - 8) + 4)
+        )
+        self._near = (room <= ROOM_SPACES * SQUARES_TO_A_SPACE) & sheet
         self._piles = {pile.name: self._squares_within(pile.outline) for pile in board.piles}
         self._spot_names = np.array([spot.name for spot in board.spots])
         self._spot_squares = self._to_squares(board.centres())

@@ -92,23 +92,11 @@ class Examples:
         gain = rng.uniform(0.25, 1.35) * np.exp(rng.normal(0, 0.07, 3))
         return art.blend(now, now * gain.astype(np.float32), cover)
 
-    def _glare(self, now: Array, is_toy: bool) -> Array:
-        """A lamp mirrored in the board, smooth or rippled, or shining into the lens."""
-        rng = self.rng
-        x, y = rng.uniform(-60, 60, 2).tolist()
-        veil = np.exp(-((_X - x) ** 2 + (_Y - y) ** 2) / rng.uniform(15, 70) ** 2)
-        if rng.random() < 0.4:
-            veil *= np.exp(-np.abs(art.clouds(rng, SIZE, rng.uniform(5, 18))) * rng.uniform(1, 7))
-        veil = veil * rng.uniform(0.1, 0.7 if is_toy else 1) ** 2
-        return np.asarray(
-            np.sqrt(now * now * (1 + rng.uniform(0, 3) * veil)[..., None] + veil[..., None])
-        )
-
     def _disturb(self, now: Array, is_toy: bool) -> tuple[Array, Array]:
         """Shadows, glare and hands. Returns the picture and what the hand covers."""
         rng = self.rng
         cover: Array = np.zeros(SIZE, np.float32)
-        layers = self._any_hand() if rng.random() < 0.14 else None
+        layers = self._any_hand() if rng.random() < (0.28 if is_toy else 0.45) else None
         if layers is not None and rng.random() < 0.75:
             moved = np.c_[np.eye(2), rng.normal(0, 12, 2)]
             shade = cv2.warpAffine(
@@ -119,12 +107,12 @@ class Examples:
             now = self._shadow(
                 now, cv2.blur(self._any_hand()[..., 3].copy(), (int(rng.integers(2, 20)),) * 2)
             )
-        if rng.random() < 0.22:
-            now = self._glare(now, is_toy)
-        if rng.random() < 0.08:  # a lamp's flicker
-            east, south = rng.normal(0, 0.08, 2).tolist()
-            bands = np.sin(_X * east + _Y * south + rng.uniform(0, 7)) * rng.uniform(0.03, 0.2)
-            now = now * (1 + bands)[..., None]
+        if rng.random() < 0.06:
+            x, y = rng.uniform(-50, 50, 2).tolist()
+            veil = np.exp(
+                -((_X - x) ** 2 + (_Y - y) ** 2) / rng.uniform(15, 60) ** 2
+            ) * rng.uniform(0, 0.4)
+            now = np.sqrt(now * now + veil[..., None])
         if layers is not None:
             layers = (
                 cv2.blur(layers, rng.integers(1, 8, 2).tolist()) if rng.random() < 0.25 else layers
@@ -153,7 +141,7 @@ class Examples:
 
     def make(self) -> Example:
         rng = self.rng
-        is_toy = rng.random() < 0.68
+        is_toy = rng.random() < 0.78
         scenes = self.toys if is_toy else self.boards
         scene = scenes[int(rng.integers(len(scenes)))]
         view = int(rng.integers(2, len(scene.views)))
@@ -185,8 +173,6 @@ class Examples:
         if is_toy and rng.random() < 0.4:
             now = self._shade_table(now, crop)
         now, cover = self._disturb(now, is_toy)
-        if rng.random() < 0.06:
-            taught[0] = self._glare(taught[0], is_toy=True)
         now *= (0.8 + 0.2 * self._half_plane(100) * rng.uniform(0, 2))[..., None]
         now = np.maximum(now, 1e-3) ** float(np.exp(rng.normal(0, 0.09)))
         gain = rng.uniform(0.55, 1.1) * np.exp(rng.normal(0, 0.05, 3))

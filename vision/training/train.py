@@ -20,7 +20,7 @@ from training.hand_examples import HandExamples
 from training.model import HandNetwork, Network, export, restore
 from training.scene import Scene
 
-BATCH, FRESH = 24, 6
+BATCH, FRESH = 24, 8
 HAND_BATCH, HAND_FRESH = 16, 3
 # Short floats are quicker where the processor has them, and several times slower elsewhere.
 _HAS_BFLOAT = torch.cpu.get_capabilities().get("avx512_bf16", False)
@@ -96,7 +96,7 @@ def losses(maps: Tensor, hand: Tensor, centres: Tensor, spots: Tensor) -> dict[s
             torch.cat([chances, either], -1)[content >= 0], content[content >= 0]
         ),
         "colour": 0.15 * (doubt.mean() + 7 / 6 * torch.log1p((miss**2).sum(1) / 4).mean()),
-        "hand": 1.5 * functional.binary_cross_entropy_with_logits(maps[:, network.HAND], hand),
+        "hand": 2.5 * functional.binary_cross_entropy_with_logits(maps[:, network.HAND], hand),
         "centres": 8 * functional.binary_cross_entropy_with_logits(heat[known], centres[known]),
     }
 
