@@ -181,9 +181,24 @@ def test_learning_the_room_leaves_the_profile_as_it_was(pictures, tmp_path):
     assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
 
 
-def test_a_resting_hand_is_never_learned_as_part_of_the_room(pictures):
+def test_a_hand_in_the_catch_tray_leaves_no_ghost(pictures):
+    down = toys.place("b1") - toys.place("b2")
+    fetching = toys.with_hand(pictures["school"], toys.place("c1") + 2 * down, -across())
+    watcher, _ = settled_on(fetching)
+    for picture in (fetching, pictures["school"], pictures["school"]):
+        for seed in range(3):
+            reading = watcher.see(toys.lit(picture, noise=2, seed=seed))
+        watcher.accept()
+    assert reading.hands_away
+
+
+@pytest.mark.parametrize("learned_before", [False, True])
+def test_a_resting_hand_is_never_learned_as_part_of_the_room(pictures, learned_before):
+    watcher, _ = settled_on(pictures["school"])
+    if learned_before:
+        watcher.accept()
     frame = toys.with_hand(pictures["school"], toys.place("slot4") + 1.3 * across(), across())
-    watcher, reading = settled_on(frame)
+    reading = [watcher.see(frame) for _ in range(3)][-1]
     assert reading.status is Status.OK
     watcher.accept()
     assert not watcher.see(toys.moved(frame, (1, 1)), hands_only=True).hands_away

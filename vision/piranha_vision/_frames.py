@@ -79,8 +79,7 @@ class FrameReader:
 
     def learn_room(self, accepted: Position) -> None:
         self._spots.remember(accepted.sheet, accepted.odds)
-        if not accepted.search.hands.near:  # or a resting hand would become part of the room
-            self._hand_finder.remember(accepted.search.surroundings)
+        self._hand_finder.remember(accepted.search.surroundings, accepted.search.hands)
 
     def guarded_outline(self, picture: Picture) -> Array:
         return self._view.to_picture(np.array(self._board.guarded), picture.shape)

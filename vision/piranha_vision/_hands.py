@@ -45,6 +45,7 @@ class Surroundings:
 
 @dataclass(frozen=True)
 class Hands:
+    size: int  # in the network's squares, wherever they are
     near: bool  # enough to keep anything from moving
     inside: bool  # the guarded outline
     hidden: frozenset[str]  # the spots and piles that they cover
@@ -78,7 +79,7 @@ class HandFinder:
         bare[self._sheet], seen[self._sheet] = halved(profile.bare), halved(profile.seen) == 255
         self._taught = self._before = tones(bare), seen
         self._body = np.array(board.body)
-        self._lay: View | None = None  # how the board lay in the picture that is remembered
+        self._remembered: Surroundings | None = None
 
     def _to_squares(self, places: Array) -> Array:
         return np.asarray(((places + 0.5) / SHRINK + self._corner) / STRIDE_PX - 0.5)
@@ -88,18 +89,36 @@ class HandFinder:
         cv2.fillPoly(inside, [self._to_squares(np.array(outline)).round().astype(np.int32)], (1,))
         return inside > 0
 
-    def remember(self, clear: Surroundings) -> None:
-        """Compare with these from now on: they have today's light, and the cloth as it now lies."""
-        self._before = tones(clear.picture), clear.in_view
-        self._lay = clear.view
+    def remember(self, now: Surroundings, hands: Hands) -> None:
+        """Compare with these from now on: they have today's light, and the cloth as it now lies.
+
+        A hand must not become part of the room, so they are passed over if they have one.
+        """
+        if self._remembered is None:
+            has_hand = hands.near
+        else:
+            # A hand that has left can look like one that has come, but less so.
+            has_hand = hands.size > 0 and hands.size >= self._size_before(self._remembered, now)
+        if not has_hand:
+            self._remembered, self._before = now, (tones(now.picture), now.in_view)
+
+    def _size_before(self, before: Surroundings, now: Surroundings) -> int:
+        planes = inputs(
+            before.picture,
+            before.in_view,
+            tones(now.picture),
+            now.in_view,
+            unmoved=self._is_unmoved(now.view),
+        )
+        return int(_cover(hand_chances(planes)).sum())
 
     def forget(self) -> None:
-        self._before, self._lay = self._taught, None
+        self._remembered, self._before = None, self._taught
 
     def _is_unmoved(self, view: View) -> bool:
-        if self._lay is None or self._lay is view:
-            return self._lay is view
-        move = np.linalg.inv(self._lay.matrix) @ view.matrix
+        if self._remembered is None:
+            return False
+        move = np.linalg.inv(self._remembered.view.matrix) @ view.matrix
         return bool(np.abs(transform(move, self._body) - self._body).max() < _SHAKE_PX)
 
     def cut(self, picture: Picture, view: View) -> Surroundings:
@@ -113,13 +132,13 @@ class HandFinder:
     def find(self, now: Surroundings) -> Hands:
         cover = _cover(self._chances(now))
         if not _reaches(cover, self._near):
-            return Hands(near=False, inside=False, hidden=frozenset())
+            return Hands(int(cover.sum()), near=False, inside=False, hidden=frozenset())
         covered = np.argwhere(cover)[:, ::-1]
         gaps = np.linalg.norm(self._spot_squares[:, None] - covered, axis=2).min(axis=1)
         spots = self._spot_names[gaps <= _SPOT_SPACES * SQUARES_TO_A_SPACE].tolist()
         piles = [name for name, area in self._piles.items() if _reaches(cover, area)]
         hidden = frozenset((*spots, *piles))
-        return Hands(True, bool(hidden) or _reaches(cover, self._guarded), hidden)
+        return Hands(len(covered), True, bool(hidden) or _reaches(cover, self._guarded), hidden)
 
 
 def _cover(chance: Array) -> Array:
