@@ -29,6 +29,12 @@ def test_between_attacks_what_may_be_a_flipped_space_or_a_fish_is_the_fish():
     assert judge(game(RIVER, "1").ask.watch, odds).option.facts == (Moved("green", "b2", "c2"),)
 
 
+@pytest.mark.parametrize(("wanted", "count"), [("2", 2), ("1", None)])
+def test_a_slot_that_is_probably_full_counts_only_towards_the_right_load(wanted, count):
+    odds = odds_of(RIVER, zone="X...") | {"slot4": {"piranha": 0.7, "empty": 0.3}}
+    assert game(RIVER, "piranha", wanted).ask.load(odds).count == count
+
+
 def test_a_doubtful_space_that_the_move_does_not_touch_is_no_obstacle():
     assert isinstance(verdict(game(RIVER, "1"), "?.../..../.Y../..G./G..."), Legal)
 

@@ -18,33 +18,35 @@ _NOISE = 0.012  # in tones
 _LEAST_BARE_SPOTS = 5
 # How many times the usual change begins to count, and counts in full.
 _STANDS_OUT, _STANDS_ALONE = 2.0, 3.5
-_MOST_SUPPORT = 30.0  # small enough that a shadow cannot make a piece of a plainly bare spot
+_MOST_SUPPORT = 100.0  # small enough that a shadow cannot make a piece of a plainly bare spot
 
 
 class Arrivals:
     def __init__(self, centres: Array, size: tuple[int, int]) -> None:
         places = np.rint(centres).astype(int)[:, None] + _DISC
         self._x, self._y = np.moveaxis(np.clip(places, 0, np.array(size) - 1), -1, 0)
-        self._when_bare = np.zeros((len(centres), len(_DISC), 3), np.float32)
+        self._before = np.zeros((len(centres), len(_DISC), 3), np.float32)
         self.forget()
 
     def forget(self) -> None:
-        self._bare = self._ever_bare = np.zeros(len(self._when_bare), bool)
+        self._bare = np.zeros(len(self._before), bool)
+        self._on_arrival = np.ones(len(self._before))
 
     def remember(self, sheet: Picture, bare: Array) -> None:
-        """A spot that is not plainly `bare` keeps the look that it last had when it was."""
-        self._when_bare[bare] = self._discs(sheet)[bare]
-        self._bare, self._ever_bare = bare, self._ever_bare | bare
+        """`bare` says which spots are plainly bare in this accepted sheet."""
+        self._on_arrival = self.support(sheet)
+        self._before, self._bare = self._discs(sheet), bare
 
     def _discs(self, sheet: Picture) -> Array:
         discs = tones(cv2.blur(sheet, (3, 3))[self._y, self._x])
         return np.asarray(discs - discs.mean(axis=1, keepdims=True))
 
     def support(self, sheet: Picture) -> Array:
-        """What each spot's chance of no longer being bare is multiplied by."""
+        """What each spot's chance of not being bare is multiplied by."""
         if self._bare.sum() < _LEAST_BARE_SPOTS:
             return np.ones(len(self._bare))
-        change = (self._discs(sheet) - self._when_bare).std(axis=(1, 2))
+        change = (self._discs(sheet) - self._before).std(axis=(1, 2))
         usual = max(float(np.percentile(change[self._bare], 70)), _NOISE)
         share = np.clip((change / usual - _STANDS_OUT) / (_STANDS_ALONE - _STANDS_OUT), 0, 1)
-        return np.asarray(_MOST_SUPPORT ** (share * self._ever_bare))
+        # A faint piece keeps its support for as long as its spot stays the same.
+        return np.where(self._bare, _MOST_SUPPORT**share, self._on_arrival ** (1 - share))

@@ -27,6 +27,7 @@ from piranha_vision.view import View, shift, transform
 _MARGIN_PX = 12
 # In square spaces: how much of a hand must be sure, and how much of it must reach in.
 _LEAST_SURE, _LEAST_REACH = 0.35, 0.25
+_WHOLE_HAND = 2.0
 _SURE = 0.78
 _SHAKE_PX = 3.0  # a board that seems to move further has been knocked
 ROOM_SPACES = 0.5  # round the guarded outline, in which a hand is not yet away
@@ -77,7 +78,7 @@ class HandFinder:
 
         bare, seen = np.zeros((*size[::-1], 3), np.uint8), np.zeros(size[::-1], np.uint8)
         bare[self._sheet], seen[self._sheet] = halved(profile.bare), halved(profile.seen) == 255
-        self._taught = self._before = tones(bare), seen
+        self._taught = tones(bare), seen
         self._body = np.array(board.body)
         self._remembered: Surroundings | None = None
 
@@ -90,47 +91,40 @@ class HandFinder:
         return inside > 0
 
     def remember(self, now: Surroundings, hands: Hands) -> None:
-        """Compare with these from now on: they have today's light, and the cloth as it now lies.
+        """Compare with these from now on, unless a hand would thereby become part of the room."""
+        before = self._still_valid(now.view)
+        if not (self._is_real(hands, now, before) if before else hands.near):
+            self._remembered = now
 
-        A hand must not become part of the room, so they are passed over if they have one.
-        """
-        if self._remembered is None:
-            has_hand = hands.near
-        else:
-            # A hand that has left can look like one that has come, but less so.
-            has_hand = hands.size > 0 and hands.size >= self._size_before(self._remembered, now)
-        if not has_hand:
-            self._remembered, self._before = now, (tones(now.picture), now.in_view)
-
-    def _size_before(self, before: Surroundings, now: Surroundings) -> int:
-        planes = inputs(
-            before.picture,
-            before.in_view,
-            tones(now.picture),
-            now.in_view,
-            unmoved=self._is_unmoved(now.view),
-        )
-        return int(_cover(hand_chances(planes)).sum())
+    def _is_real(self, hands: Hands, now: Surroundings, before: Surroundings) -> bool:
+        """Whether a hand has come, rather than one having left or the light having changed."""
+        if not hands.size or _cover(self._chances(before, now)).sum() > hands.size:
+            return False
+        is_large = hands.size >= _WHOLE_HAND * SQUARES_TO_A_SPACE**2
+        return is_large or _reaches(_cover(self._chances(now, None)), self._near)
 
     def forget(self) -> None:
-        self._remembered, self._before = None, self._taught
+        self._remembered = None
 
-    def _is_unmoved(self, view: View) -> bool:
-        if self._remembered is None:
-            return False
-        move = np.linalg.inv(self._remembered.view.matrix) @ view.matrix
-        return bool(np.abs(transform(move, self._body) - self._body).max() < _SHAKE_PX)
+    def _still_valid(self, view: View) -> Surroundings | None:
+        """What is remembered, unless the board has been knocked to another part of the cloth."""
+        if self._remembered and self._remembered.view is not view:
+            move = np.linalg.inv(self._remembered.view.matrix) @ view.matrix
+            if np.abs(transform(move, self._body) - self._body).max() > _SHAKE_PX:
+                return None
+        return self._remembered
 
     def cut(self, picture: Picture, view: View) -> Surroundings:
         wide, in_view = self._wide_view(view).cut(picture, self._size)
         return Surroundings(view, wide, in_view.view(np.uint8), wide[self._sheet])
 
-    def _chances(self, now: Surroundings) -> Array:
-        unmoved = self._is_unmoved(now.view)
-        return hand_chances(inputs(now.picture, now.in_view, *self._before, unmoved=unmoved))
+    def _chances(self, now: Surroundings, before: Surroundings | None) -> Array:
+        """With nothing from before, the taught sheet must do."""
+        earlier, known = (tones(before.picture), before.in_view) if before else self._taught
+        return hand_chances(inputs(now.picture, now.in_view, earlier, known, unmoved=bool(before)))
 
     def find(self, now: Surroundings) -> Hands:
-        cover = _cover(self._chances(now))
+        cover = _cover(self._chances(now, self._still_valid(now.view)))
         if not _reaches(cover, self._near):
             return Hands(int(cover.sum()), near=False, inside=False, hidden=frozenset())
         covered = np.argwhere(cover)[:, ::-1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from itertools import compress
+from statistics import mode
 
 import numpy as np
 
@@ -76,14 +77,18 @@ def _odds(weights: Mapping[str, float]) -> dict[str, float]:
     return {content: weight * scale + LEAST_CHANCE for content, weight in weights.items()}
 
 
-def _without_shared_doubt(chances: Array) -> Array:
-    """When every bare spot looks a little like a piece, that is the light's doing."""
+def _without_shared_doubt(chances: Array, alike: Array) -> Array:
+    """When every bare spot looks a little like a piece, that is the light's doing.
+
+    When none does, the one that looks a little like a piece deserves more doubt, if it is one of
+    the `alike` spots that most of the board has.
+    """
     lean = np.log((chances[:, PIECE] + 1e-12) / (chances[:, BARE] + 1e-12))
     bare = lean[chances[:, BARE] > 0.5]
     if len(bare) < 5:
         return chances
     weights = chances.copy()
-    weights[:, PIECE] *= np.exp(-np.clip(np.median(bare) - _USUAL_LEAN, 0, 4))
+    weights[:, PIECE] *= np.exp(-np.clip(np.median(bare) - _USUAL_LEAN, -2.5 * alike, 4))
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
@@ -114,6 +119,8 @@ class SpotReader:
         self._centres = board.centres()
         kinds = dict.fromkeys(spot.pieces for spot in board.spots)
         self._palettes = {pieces: Palette(profile.swatches, pieces) for pieces in kinds}
+        usual = mode(spot.pieces for spot in board.spots)
+        self._usual_spots = np.array([spot.pieces == usual for spot in board.spots])
         self._areas = [(pile, board.mask(pile.outline)) for pile in board.piles]
         self._arrivals = Arrivals(self._centres, board.size)
         self._likeness = _likeness_for(profile)
@@ -150,7 +157,7 @@ class SpotReader:
 
     def _spots(self, sight: Sight, sheet: Picture) -> Odds:
         spots, odds = self._board.spots, {}
-        chances = _without_shared_doubt(sight.contents(self._centres))
+        chances = _without_shared_doubt(sight.contents(self._centres), self._usual_spots)
         chances[:, BARE] /= self._arrivals.support(sheet)
         chances /= chances.sum(axis=1, keepdims=True)
         looks = sight.looks(self._centres)

@@ -18,7 +18,7 @@ SAME, MORE = "same", "more"
 _PLAIN_COLOUR = 0.99
 _LEAST_SHARE = 0.01
 _UNLIKELY = 0.02
-_FLIPPED_BETWEEN_ATTACKS = 0.05
+_FLIPPED_BETWEEN_ATTACKS = 0.01
 # Before looking: how often the safe area's count is off by so many, and stays so.
 _OFFSETS = {0: 0.8, 1: 0.12, 2: 0.03}
 _RARE_OFFSET = 0.005
@@ -158,9 +158,11 @@ def _bitten(fish: Fish, odds: Odds) -> bool:
 def load(wanted: int, odds: Odds, fish: Fish | None = None) -> Load:
     """`fish` is the river as the record has it, if that is known."""
     chances = [odds.get(slot, {}).get(PIRANHA, 0.5) for slot in SLOTS]
-    if any(1 - CERTAIN < chance < CERTAIN for chance in chances):
+    count = sum(chance > 0.5 for chance in chances)
+    # Children mostly load what was asked for, so that needs less proof than any other number.
+    doubtful = [chance for chance in chances if 1 - CERTAIN < chance < CERTAIN]
+    if doubtful and (count != wanted or len(doubtful) > 1 or doubtful[0] == 0.5):
         return Load(None)
-    count = sum(chance >= CERTAIN for chance in chances)
     if count == 0:
         struck, bitten = bool(_flipped(odds, CERTAIN)), _bitten(fish or {}, odds)
         return Load(0, (lines.LOAD(count=wanted),), struck, bitten)
