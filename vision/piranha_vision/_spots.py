@@ -50,9 +50,8 @@ def _window(board: Board) -> Window:
     outlines = (pile.outline for pile in board.piles)
     points = np.vstack([board.centres() - _CONTEXT_PX, board.centres() + _CONTEXT_PX, *outlines])
     low, high = points.min(axis=0).clip(0), np.minimum(points.max(axis=0), board.size)
-    size = np.ceil((high - low) / 8) * 8
-    corner = np.clip((low + high - size) / 4, 0, (board.size - size) / 2).round() * 2
-    (left, top), (right, bottom) = np.array([corner, corner + size], int).tolist()
+    # On the network's own grid, so that it answers as it did for the whole sheet in teaching.
+    (left, top), (right, bottom) = (8 * np.array([low // 8, np.ceil(high / 8)], int)).tolist()
     return np.s_[top:bottom, left:right]
 
 

@@ -18,6 +18,7 @@ SAME, MORE = "same", "more"
 _PLAIN_COLOUR = 0.99
 _LEAST_SHARE = 0.01
 _UNLIKELY = 0.02
+_LIKELY_ARRIVAL = 2.0  # a fish that could get home, and has left the river, mostly has
 _FLIPPED_BETWEEN_ATTACKS = 0.01
 # Before looking: how often the safe area's count is off by so many, and stays so.
 _OFFSETS = {0: 0.8, 1: 0.12, 2: 0.03}
@@ -87,7 +88,7 @@ def interpret(
             if int(count) > before + offset
         )
         # A fish that is gone from far downstream is much more often in the air than safe.
-        weighed_more = more * (1.0 if may_arrive else _UNLIKELY)
+        weighed_more = more * (_LIKELY_ARRIVAL if may_arrive else _UNLIKELY)
         more = weighed_more / max(weighed_more + 1 - more, 1e-12)
         weighed[SAFE] = {SAME: 1 - more, MORE: more}
     return weighed
