@@ -53,6 +53,13 @@ def test_a_knock_of_one_whole_space_does_not_shift_the_reading(school, step):
     assert reading.places["a1"] == pytest.approx(place_in(school, "a1") + by, abs=2)
 
 
+def test_a_hand_that_pushes_the_tray_one_space_on_does_not_shift_the_reading(school):
+    reader, by = vision.Reader(toys.profile()), place("b4") - place("b3")
+    covered = toys.with_hand(school, place("d3"), place("a3") - place("b3"), 3 * toys.space_px())
+    assert reader.read(covered).status is Status.BLOCKED
+    assert marbles(river.describe(reader.read(toys.moved(school, by)))["river"]) == marbles(SCHOOL)
+
+
 def test_a_tray_that_creeps_is_followed(school):
     reader, start = vision.Reader(toys.profile()), place_in(school, "b3")
     for by in np.arange(0, 8, 0.25):

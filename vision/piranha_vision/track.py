@@ -138,7 +138,8 @@ class Tracker:
         """The best fix, which is near `last` unless a better one is certain."""
         here, before = self._fix(picture, last), self._settled
         # A soft picture never matches exactly, but any movement would make it match worse.
-        if before and before.view is last and here.match > before.match - _NOISE:
+        # A better match is checked too: the last may have been poor only because of a hand.
+        if before and before.view is last and -_NOISE < here.match - before.match < 3 * _NOISE:
             return replace(here, unmoved=True)
         fix = self._find(picture, self._improve(picture, here, _ROUNDS), last, taught)
         self._settled = fix if fix.found else None
