@@ -49,4 +49,5 @@ class Arrivals:
         usual = max(float(np.percentile(change[self._bare], 70)), _NOISE)
         share = np.clip((change / usual - _STANDS_OUT) / (_STANDS_ALONE - _STANDS_OUT), 0, 1)
         # A faint piece keeps its support for as long as its spot stays the same.
-        return np.where(self._bare, _MOST_SUPPORT**share, self._on_arrival ** (1 - share))
+        kept = self._on_arrival ** (1 - share)
+        return np.asarray(np.where(self._bare, _MOST_SUPPORT**share, kept))
