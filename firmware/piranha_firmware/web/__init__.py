@@ -1,4 +1,4 @@
-"""The page for parents, which is the simulator's page too. Its routes are private."""
+"""The page for parents, which is the simulator's page too. Released routes keep working."""
 
 from piranha_firmware.web.pairing import Pairing
 from piranha_firmware.web.server import Server, serve

@@ -1,4 +1,4 @@
-"""The page's private routes. They reach the game only through the desk."""
+"""The page's routes, which keep working once released. They reach the game only by the desk."""
 
 import asyncio
 import mimetypes

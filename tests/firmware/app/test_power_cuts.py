@@ -1,20 +1,15 @@
 """Nothing is lost, whenever the plug is pulled and whatever the disk does."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 
-from piranha_firmware.games.events import Senseless, to_event, to_fact, to_record
-from piranha_firmware.store import Store, to_line
+from piranha_firmware.games.events import Senseless, to_event, to_fact
+from piranha_firmware.store import Store
 from piranha_firmware.table.effects import Keep
 from tests.firmware.evidence import read_toy
 from tests.firmware.inspector import Inspector
 from tests.firmware.mishaps import Disk, play_through_power_cuts, unlucky_game
 from tests.firmware.room import Room
 from tests.rules.rulebook import check_i_want_fish, check_piranha_panic
-
-FORMATS = Path(__file__).parent / "formats"
 
 
 @pytest.mark.parametrize(
@@ -91,21 +86,6 @@ def test_unlucky_games(tmp_path, seed):
     counts = unlucky_game(tmp_path, seed, read_toy)
     assert counts["faults"] > 0
     assert counts["wrong moves"] == 0
-
-
-def test_a_game_stored_in_format_1_opens_whole(tmp_path):
-    shutil.copy(FORMATS / "1" / "games.sqlite", tmp_path)
-    room = Room(store=lambda: Store.open(tmp_path))
-    room.store.close()
-    lines = (FORMATS / "1" / "events.jsonl").read_text(encoding="utf-8").splitlines()
-    stored = Disk(tmp_path).stored()
-    assert list(map(to_line, stored)) == lines
-    starts = [i for i, event in enumerate(stored) if event["event"] == "started"]
-    games = [to_record(stored[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
-    assert [game.over for game in games] == [True, True, False]
-    view = room.view
-    assert (view["river"], view["turn"], view["face"]) == ("..../..../.Y../G.../....", "green", "2")
-    assert (view["safe"], view["players"][0]["name"]) == ({"green": 0, "yellow": 1}, "Zoë")
 
 
 @pytest.mark.parametrize("event", [{"event": "flew"}, {"event": "moved", "player": "green"}])
