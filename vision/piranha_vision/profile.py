@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +11,7 @@ import cv2
 import msgspec
 import numpy as np
 
+from _piranha_files import write_atomically
 from piranha_vision.arrays import Picture
 from piranha_vision.board import Board, Number
 from piranha_vision.colours import Swatch
@@ -69,7 +68,7 @@ class Profile:
             _File(_KIND, FORMAT, self.layout, matrix, bend, self.swatches, self.notes, *sheets)
         )
         try:
-            _write_whole(path, data + b"\n")
+            write_atomically(path, data + b"\n")
         except OSError as error:
             raise VisionError(f"Cannot save the profile {path}: {error.strerror}.") from None
 
@@ -131,20 +130,3 @@ def _read(path: Path) -> bytes:
         ) from None
     except OSError as error:
         raise VisionError(f"Cannot read the profile {path}: {error.strerror}.") from None
-
-
-def _write_whole(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".profile-") as scratch:
-        partial = Path(scratch) / "profile"
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -2,10 +2,9 @@
 
 import os
 import re
-import shutil
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,8 @@ import platformdirs
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from _piranha_files import sync_folder as sync_folder  # released under this module
+from _piranha_files import write_atomically
 from piranha_firmware.errors import UserError
 from piranha_firmware.settings import values
 from piranha_firmware.settings.notes import HEADING, NOTES
@@ -79,7 +80,10 @@ def change_settings(path: Path, changes: Mapping[str, Any]) -> Settings:
         for key, value in wanted.items():
             _put(document, key, _for_toml(value))
         settings = _parse(text := document.as_string())
-    _write(path, text)
+    try:
+        write_atomically(path, text.replace("\n", os.linesep).encode())
+    except OSError as error:
+        raise UserError(f"The settings cannot be saved in {path}: {reason(error)}.") from None
     return settings
 
 
@@ -130,35 +134,6 @@ def _put(table: MutableMapping[str, Any], key: str, value: Any) -> None:
         table[written] = {rest: value}
     elif isinstance(table[written], MutableMapping):
         _put(table[written], rest, value)
-
-
-def _write(path: Path, text: str) -> None:
-    target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise UserError(f"The settings cannot be saved in {path}: {reason(error)}.") from None
-    sync_folder(target.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes a rename survive a power cut, on systems that can."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
 
 
 def _for_toml(value: Any) -> Any:

@@ -2,12 +2,11 @@
 
 import contextlib
 import hashlib
-import os
 import shutil
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from _piranha_files import write_atomically
 from piranha_firmware.errors import DeviceFault
 from piranha_firmware.text import reason
 from piranha_firmware.voice.audio import Samples, decode, encode
@@ -50,11 +49,7 @@ class SentenceCache:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._make_room(len(wav))
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-                file.write(wav)
-                file.flush()
-                os.fsync(file.fileno())
-            Path(file.name).replace(self._path(sentence))
+            write_atomically(self._path(sentence), wav)
         except OSError as error:
             raise DeviceFault(
                 f"Speech cannot be saved in {self._folder}: {reason(error)}.",

@@ -1,7 +1,6 @@
 """Which browsers are let in: those for which somebody held the real button down."""
 
 import hashlib
-import os
 import secrets
 import threading
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Literal
 
 import msgspec
 
+from _piranha_files import write_atomically
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Clock
 from piranha_firmware.text import read_text
@@ -103,13 +103,7 @@ class Pairing:
             paired = self._paired
             if self._path is None or paired == self._saved:
                 return
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            draft = self._path.with_suffix(".new")
-            with draft.open("wb") as file:
-                file.write(msgspec.json.encode(_Stored(1, list(paired))))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path)
+            write_atomically(self._path, msgspec.json.encode(_Stored(1, list(paired))))
             self._saved = paired
 
 

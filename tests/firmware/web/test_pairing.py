@@ -97,7 +97,8 @@ def test_a_damaged_or_newer_file_lets_nobody_in_and_pairing_still_works(
 
 def test_a_disk_that_refuses_spoils_no_pairing_but_forgetting_says_so(pairing, tmp_path):
     pair(pairing)
-    (tmp_path / FILE_NAME).with_suffix(".new").mkdir()
+    (tmp_path / FILE_NAME).unlink()
+    (tmp_path / FILE_NAME).mkdir()
     assert pairing.admits(pair(pairing))
     with pytest.raises(UserError, match="only until the next start"):
         pairing.forget_all()

@@ -1,0 +1,38 @@
+"""Saves a file so that a power cut leaves the old one or the new, and never a mixture.
+
+It stands alone because vision may not import the firmware, and importing vision loads OpenCV.
+"""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Makes the folder if need be. A link stays a link, and a file keeps its permissions."""
+    target = Path(os.path.realpath(path))  # pathlib raises for a loop of links
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".draft-{os.urandom(8).hex()}")
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # the file is new, or its disk has no permissions
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a rename survive a power cut, on systems that can."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
