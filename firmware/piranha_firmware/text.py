@@ -1,17 +1,16 @@
 """Reads text as people save it: any of Notepad's encodings, and any line ending."""
 
-import codecs
+import io
+import json
 import os
 import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from piranha_firmware.errors import UserError
 
-_CHUNK_BYTES = 65536
-_LINE_END = re.compile(r"\r\n?|\n")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 _BOM = "\ufeff"
@@ -39,8 +38,8 @@ def read_text(path: Path, what: str, limit_bytes: int, *, may_be_empty: bool = F
         raise UserError(f"{subject} cannot be read: {reason(error)}.") from None
     if len(data) > limit_bytes:
         raise UserError(f"{subject} is larger than the limit of {_size(limit_bytes)}.")
-    text = _decode(_decoder(data), data, subject, final=True)
-    text = "\n".join(_tidy(line, subject) for line in _LINE_END.split(text))
+    lines = "".join(_decoded_lines(io.BytesIO(data), subject)).split("\n")
+    text = "\n".join(_tidy(line, subject) for line in lines)
     if not (may_be_empty or text.strip()):
         raise UserError(f"{subject} is empty.")
     return text
@@ -48,19 +47,11 @@ def read_text(path: Path, what: str, limit_bytes: int, *, may_be_empty: bool = F
 
 def read_lines(stream: BinaryIO, limit: int) -> Iterator[str]:
     """Each line, blank ones too, as soon as it has arrived. `limit` is in characters a line."""
-    subject = "The input"
-    pending, count, after_return = "", 0, False
-    for text in _arrivals(stream, subject):
-        pending += text.removeprefix("\n") if after_return else text
-        after_return = text.endswith("\r")
-        *lines, pending = _LINE_END.split(pending)
-        for line in lines:
-            count += 1
-            _check_length(line, limit, count)
-            yield _tidy(line, subject)
-        _check_length(pending, limit, count + 1)
-    if last := _tidy(pending, subject):
-        yield last
+    for number, whole in enumerate(_decoded_lines(stream, "The input", limit + 1), 1):
+        if len(line := whole.removesuffix("\n")) > limit:
+            raise UserError(f"Line {number} is longer than the limit of {limit:,} characters.")
+        if (line := _tidy(line, "The input")) or whole.endswith("\n"):
+            yield line
 
 
 def reason(error: OSError) -> str:
@@ -69,33 +60,32 @@ def reason(error: OSError) -> str:
     return words[:1].lower() + words[1:]
 
 
-def _arrivals(stream: BinaryIO, subject: str) -> Iterator[str]:
-    read = getattr(stream, "read1", stream.read)  # read1 does not wait for a full buffer
-    data = b""
-    while len(data) < 2 and (more := read(_CHUNK_BYTES)):
-        data += more
-    decoder = _decoder(data)
-    while data:
-        if text := _decode(decoder, data, subject, final=False):
-            yield text
-        data = read(_CHUNK_BYTES)
-    yield _decode(decoder, b"", subject, final=True)
+class _Peeked(io.BufferedIOBase):
+    """A stream whose first bytes can be looked at, even if a pipe delivers them one by one."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._read = getattr(stream, "read1", stream.read)  # read1 does not wait for a full buffer
+        self.start = b""
+        while len(self.start) < 2 and (more := self._read(io.DEFAULT_BUFFER_SIZE)):
+            self.start += more
+
+    def readable(self) -> bool:
+        return True
+
+    def read1(self, size: int = -1, /) -> bytes:
+        start, self.start = self.start, b""
+        return start or self._read(size)
 
 
-def _decoder(start: bytes) -> codecs.IncrementalDecoder:
-    """Our formats all begin in ASCII, so a zero byte gives away UTF-16 that has no mark."""
-    if start.startswith(codecs.BOM_UTF32_LE):
-        return codecs.getincrementaldecoder("utf-32-le")()
-    if start.startswith(codecs.BOM_UTF16_BE) or start[:1] == b"\0":
-        return codecs.getincrementaldecoder("utf-16-be")()
-    if start.startswith(codecs.BOM_UTF16_LE) or start[1:2] == b"\0":
-        return codecs.getincrementaldecoder("utf-16-le")()
-    return codecs.getincrementaldecoder("utf-8")("surrogateescape")
-
-
-def _decode(decoder: codecs.IncrementalDecoder, data: bytes, subject: str, *, final: bool) -> str:
+def _decoded_lines(stream: BinaryIO, subject: str, most_characters: int = -1) -> Iterator[str]:
+    peeked = _Peeked(stream)
+    # Our formats all begin in ASCII, as JSON does. This call judges by two bytes or four.
+    encoding = json.detect_encoding(peeked.start[: 2 if len(peeked.start) < 4 else 4])
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "strict"
+    text = io.TextIOWrapper(cast(BinaryIO, peeked), encoding, errors)
     try:
-        return decoder.decode(data, final)
+        while line := text.readline(most_characters):
+            yield line
     except UnicodeDecodeError:
         raise UserError(f"{subject} is cut short, or is not text.") from None
 
@@ -107,11 +97,6 @@ def _tidy(line: str, subject: str) -> str:
     if _NOT_TEXT.search(line):
         raise UserError(f"{subject} is not text.")
     return line
-
-
-def _check_length(line: str, limit: int, number: int) -> None:
-    if len(line) > limit:
-        raise UserError(f"Line {number} is longer than the limit of {limit:,} characters.")
 
 
 def _size(count: int) -> str:

@@ -52,6 +52,18 @@ def test_a_line_is_yielded_without_reading_further(encoding):
     assert list(lines) == ["two"]
 
 
+def test_utf_32_and_lines_from_different_editors(tmp_path):
+    for data in ("ü\nü".encode("utf-32"), "ü\r\n".encode("utf-8-sig") + "ü\x1a".encode("cp1252")):
+        (tmp_path / "file").write_bytes(data)
+        assert read_text(tmp_path / "file", "script", 1000) == "ü\nü"
+
+
+def test_a_line_may_be_as_long_as_the_limit_and_the_stream_stays_open():
+    stream = io.BytesIO(b"123\r\n123\r\n\x1a")
+    assert list(read_lines(stream, 3)) == ["123", "123"]
+    assert not stream.closed
+
+
 def test_an_endless_line_is_refused_at_the_limit():
     pipe = Trickle([b"ok\n", *[b"x" * 60] * 100])
     with pytest.raises(UserError, match="Line 2 is longer than the limit of 100"):
