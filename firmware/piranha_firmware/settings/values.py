@@ -3,9 +3,10 @@
 import dataclasses
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 from msgspec import inspect
@@ -96,10 +97,12 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
 
 
 def typed(key: str, value: Any) -> Any:
-    kind = kinds()[key]
+    kind, annotation = kinds()[key], Settings
+    for name in key.split("."):
+        annotation = get_type_hints(annotation, include_extras=True)[name]
     try:
-        return _convert(kind, value)
-    except ValueError:
+        return msgspec.convert(_as_meant(kind, value), annotation)
+    except (ValueError, msgspec.ValidationError):
         raise UserError(f"{key} must be {allowed(kind)}, not {_shown(value)}") from None
 
 
@@ -119,38 +122,31 @@ def allowed(kind: inspect.Type) -> str:
     return f"text of 1 to {MAX_TEXT} characters"
 
 
-def _convert(kind: inspect.Type, value: Any) -> Any:
+def _as_meant(kind: inspect.Type, value: Any) -> Any:
+    """Reads people's spellings, such as "Yes" and "40". Types, ranges and choices are msgspec's."""
     word = str(value).strip().lower()
     match kind:
-        case inspect.BoolType() if word in _TRUTHS:
-            return _TRUTHS[word]
-        case inspect.IntType() | inspect.FloatType() if (number := _number(value)) is not None:
-            whole = isinstance(kind, inspect.IntType)
-            within = kind.ge is None or kind.le is None or kind.ge <= number <= kind.le
-            if within and (number.is_integer() or not whole):
-                return int(number) if whole else number
-        case inspect.LiteralType():
-            for choice in kind.values:
-                if choice in (word, _number(value)):
-                    return choice
-        case inspect.UnionType():
-            return None if word in _UNUSED else _convert(kind.types[0], value)
+        case inspect.BoolType():
+            return _TRUTHS.get(word, word)
+        case inspect.UnionType() if word in _UNUSED:
+            return None
         case inspect.VarTupleType():
             items = re.findall(r"[^\s,;\[\]\"']+", value) if isinstance(value, str) else value
             if isinstance(items, list | tuple) and len(items) <= MAX_ITEMS:
-                return tuple(_convert(kind.item_type, item).lower() for item in items)
-        case inspect.StrType() if type(value) in (str, int):
-            if 0 < len(word) <= MAX_TEXT and word.isprintable():
+                return [_as_meant(kind.item_type, item).lower() for item in items]
+        case inspect.StrType():
+            if type(value) in (str, int) and 0 < len(word) <= MAX_TEXT and word.isprintable():
                 return word if word in _KEYWORDS else str(value).strip()
+        case _:
+            return word if (number := _number(value)) is None else number
     raise ValueError(value)
 
 
 def _number(value: Any) -> float | None:
-    try:
-        number = float(str(value))
-    except ValueError:
-        return None
-    return number if abs(number) < 1e9 else None  # which also leaves out nan
+    with suppress(ValueError):
+        if abs(number := float(str(value))) < 1e9:  # which also leaves out nan
+            return int(number) if number.is_integer() else number
+    return None
 
 
 def _leaves(kind: inspect.Type, key: str) -> Iterator[tuple[str, inspect.Type]]:
