@@ -11,7 +11,7 @@ import cv2
 import msgspec
 import numpy as np
 
-from _piranha_files import write_atomically
+from piranha_vision._files import write_atomically
 from piranha_vision.arrays import Picture
 from piranha_vision.board import Board, Number
 from piranha_vision.colours import Swatch

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-from _piranha_files import sync_folder
+from piranha_firmware.settings.file import sync_folder
 from piranha_firmware.store import rows
 from piranha_firmware.store.rows import Row
 

@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from _piranha_files import write_atomically
 from piranha_firmware.errors import DeviceFault
 from piranha_firmware.text import reason
 from piranha_firmware.voice.audio import Samples, decode, encode
 from piranha_firmware.voice.piper import Model
+from piranha_vision._files import write_atomically
 
 VERSION = 1
 MAX_BYTES = 200_000_000

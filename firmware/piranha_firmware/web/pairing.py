@@ -10,10 +10,10 @@ from typing import Literal
 
 import msgspec
 
-from _piranha_files import write_atomically
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Clock
 from piranha_firmware.text import read_text
+from piranha_vision._files import write_atomically
 
 FILE_NAME = "browsers.json"
 MAX_FILE_BYTES = 16_384

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from _piranha_files import write_atomically
+from piranha_vision._files import write_atomically
 
 
 def test_the_data_is_synced_before_the_rename_and_the_folder_after(tmp_path, monkeypatch):
@@ -43,10 +43,10 @@ def test_a_failure_leaves_no_draft(tmp_path):
     assert list(tmp_path.iterdir()) == [tmp_path / "folder"]
 
 
-def test_saving_a_setting_loads_neither_numpy_nor_opencv(tmp_path):
+def test_a_command_that_writes_nothing_loads_neither_numpy_nor_opencv(tmp_path):
     program = (
         "import sys; from piranha_firmware.cli import main;"
         "print(main(sys.argv[1:]), {'numpy', 'cv2'} & set(sys.modules))"
     )
-    command = [sys.executable, "-c", program, "config", "--set=sound.volume=5", "--data", tmp_path]
+    command = [sys.executable, "-c", program, "history", "--json", "--data", tmp_path]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "0 set()\n"

@@ -1,6 +1,6 @@
 """Saves a file so that a power cut leaves the old one or the new, and never a mixture.
 
-It stands alone because vision may not import the firmware, and importing vision loads OpenCV.
+The firmware uses it too. It lives here because vision may not import the firmware.
 """
 
 import os
