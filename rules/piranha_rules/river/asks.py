@@ -146,8 +146,9 @@ def _watch_river(state: State, options: tuple[Option, ...] = ()) -> Watch | None
 
 def _attack(state: State) -> Release:
     count, unseen = state.piranhas, (Attacked((), seen=False),)
+    panic = (lines.PANIC(),) if state.face == PIRANHA else ()
     return Release(
-        (*[lines.PANIC()] * (state.face == PIRANHA), lines.LOAD(count=count)),
+        (*panic, lines.LOAD(count=count)),
         count,
         lines.LOADED(count=count),
         _watch_river(state),

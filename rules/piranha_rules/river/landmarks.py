@@ -47,4 +47,5 @@ def directions(fish: Fish, colour: str, path: Path) -> Speech:
         first = pick(fish, path[0])
     ways = (_WAYS[lane_of(there) - lane_of(here)] for here, there in pairwise(spaces))
     steps = [lines.STEP(way=way, count=len(list(run))) for way, run in groupby(ways)]
-    return (first, *steps, *[lines.STEP_HOME()] * (path[-1] == SAFE))
+    home = (lines.STEP_HOME(),) if path[-1] == SAFE else ()
+    return (first, *steps, *home)

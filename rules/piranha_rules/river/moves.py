@@ -42,7 +42,9 @@ def _neighbours(place: str, rules: HouseRules) -> list[str | None]:
 
 def legal_moves(position: Position, colour: str, roll: int, rules: HouseRules) -> dict[Move, Path]:
     """Each legal move, with a way to swim it."""
-    origins = position.swimming(colour) + [START] * (position.waiting(colour) > 0)
+    origins = position.swimming(colour)
+    if position.waiting(colour) > 0:
+        origins = [*origins, START]
     moves: dict[Move, Path] = {}
     for origin in origins:
         ways = list(paths(position.fish, origin, roll, rules))

@@ -49,7 +49,8 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
         case Slid():
             return (Sound.CHIME,)
         case Fed():
-            return (Sound.CHOMP, lines.YUM(), *[lines.FEW_LEFT()] * (after.fish_left == 1))
+            warning = (lines.FEW_LEFT(),) if after.fish_left == 1 else ()
+            return (Sound.CHOMP, lines.YUM(), *warning)
         case Checked(all_gone=all_gone):
             return (Sound.SUSPENSE if all_gone else lines.KEEP_FEEDING(),)
         case Counted(seal=seal):
