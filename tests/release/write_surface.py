@@ -146,7 +146,7 @@ def _commands(command, heading, parent=None):
 
 def _command_entries(command, context):
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
-    for each in command.get_params(context):
+    for each in command.params:
         if each in arguments:  # a caller knows only its place
             kind, names = "argument", [str(arguments.index(each) + 1)]
         else:
@@ -158,6 +158,8 @@ def _command_entries(command, context):
                 yield f"repeatable {name}"
         if each.required:
             yield f"required {names[0]}"
+    # Not from `get_params`: click keeps the help option that it made for the first context it met.
+    yield from (f"flag {name}" for name in sorted(command.get_help_option_names(context)))
 
 
 if __name__ == "__main__":
