@@ -1,13 +1,17 @@
 """The small interfaces between the loop and the world. Devices and the simulator both fit them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from piranha_firmware.table.inputs import Health
 from piranha_rules.cues import Cue, Speech
-from piranha_vision import Picture, Profile, Reading
+
+if TYPE_CHECKING:  # vision loads OpenCV, which most commands never need
+    from piranha_vision import Picture, Profile, Reading
 
 
 class Clock(Protocol):
@@ -79,7 +83,7 @@ class Pace(StrEnum):
     STROKE = "stroke"  # every frame, searched only for hands
 
 
-class Eyes(Part, Protocol):
+class CameraFeed(Part, Protocol):
     def newest(self) -> Frame | None: ...
 
     def watch(self, profile: Profile | None) -> None: ...
@@ -88,7 +92,7 @@ class Eyes(Part, Protocol):
 
 
 @runtime_checkable
-class LearningEyes(Protocol):
+class LearningFeed(Protocol):
     def accept(self, reading: Reading) -> None:
         """The referee agrees that this reading shows the recorded position."""
 

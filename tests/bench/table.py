@@ -19,14 +19,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from piranha_firmware.app._real_time import open_page
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.app.memory import share_one_heap
 from piranha_firmware.app.simulated import taught_profiles, with_lever_set_up
-from piranha_firmware.app.sitting import open_page
 from piranha_firmware.clock import SteadyClock
+from piranha_firmware.games._registry import SCRIPTS
 from piranha_firmware.games.profiles import ProfileFiles
-from piranha_firmware.games.shelf import SCRIPTS
-from piranha_firmware.runtime.eyes import ThreadedEyes
+from piranha_firmware.runtime._camera_feed import ThreadedCameraFeed
 from piranha_firmware.runtime.lever import ThreadedLever
 from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.settings import Settings, apply_changes
@@ -72,7 +72,7 @@ class Card(FakeCard):
 
 
 def teach(folder):
-    stage = Stage(1, Settings().piranha, Settings().seals)
+    stage = Stage(1, Settings())
     taught_profiles(stage).get("piranha").save(ProfileFiles(folder).path("piranha"))
 
 
@@ -106,38 +106,39 @@ def main(stack):
     teacher.join()
     changes = {"page.port": 0, "sound.brief": True, "table.nudge_s": 600}
     settings = apply_changes(with_lever_set_up(Settings()), changes)
-    stage, clock, card = Stage(1, settings.piranha, settings.seals), SteadyClock(), Card()
+    stage, clock, card = Stage(1, settings), SteadyClock(), Card()
     speaker = Speaker(lambda: [card], clock, 0.0)
     speaker.start()
     voice = AloudVoice(settings.sound, folder, clock, SCRIPTS, speaker)
-    eyes, lever = ThreadedEyes(lambda: Film(stage)), ThreadedLever(stage.servo, settings.lever)
+    feed = ThreadedCameraFeed(lambda: Film(stage))
+    lever = ThreadedLever(stage.servo, settings.lever)
     plan = Plan(settings, die=lambda _faces: "1")
-    loop = assemble(plan, Rig(clock, eyes, lever, voice), Store.open(folder), ProfileFiles(folder))
+    loop = assemble(plan, Rig(clock, feed, lever, voice), Store.open(folder), ProfileFiles(folder))
     url = open_page(stack, loop, folder, Pairing(None, clock), stage).url
     stack.callback(loop.stop)
     for job in (card.run, loop.run, lambda: browse(url)):
         threading.Thread(target=job, daemon=True).start()
 
-    host, toy, rattles_s, verdicts_s = loop.table.host, stage.river, [], []
+    table, toy, rattles_s, verdicts_s = loop.table.state, stage.toys["piranha"], [], []
     loop.post(NewGame("piranha", (Seat("green"), Seat("yellow"))))
     for turn in range(TURNS):
-        seconds_until(lambda: host.asking == "roll" and host.heard)
+        seconds_until(lambda: table.dialogue.asking == "roll" and table.dialogue.heard)
         time.sleep(1 + turn / 100)  # so that each thing happens at every phase of a frame
         card.heard_s = 0.0
         loop.post(Press.DOWN)
         rattles_s.append(seconds_until(lambda: card.heard_s))
         loop.post(Press.TAP)
-        seconds_until(lambda: host.scene == "move")
-        state = host.record.state
+        seconds_until(lambda: table.dialogue.scene == "move")
+        state = table.game.record.state
         origin, target = best_move(state.moves)
         toy.reach(origin)
         time.sleep(0.8 + turn / 180)
         toy.lift(origin, state.turn)
         toy.drop(target)
         toy.withdraw()
-        verdicts_s.append(seconds_until(lambda: host.scene == "roll"))
+        verdicts_s.append(seconds_until(lambda: table.dialogue.scene == "roll"))
 
-    seconds_until(lambda: host.heard)
+    seconds_until(lambda: table.dialogue.heard)
     used_s = time.process_time()
     time.sleep(IDLE_S)
     core = (time.process_time() - used_s) / IDLE_S

@@ -77,7 +77,7 @@ class Inspector:
 
     def _check_pull(self):
         room = self._room
-        faces = [f.face for f in room.host.record.facts if hasattr(f, "face")]
+        faces = [f.face for f in room.game.record.facts if hasattr(f, "face")]
         assert room.stage.game == "piranha", "the servo moved in a game with no lever"
         assert room.view["piranhas"], "the servo moved outside an attack"
         assert faces[-2] == "piranha", "no piranha was rolled"
@@ -101,7 +101,7 @@ def wrong_moves(room):
 
     def check(effect):
         if isinstance(effect, Keep) and effect.witnessed and isinstance(effect.facts[0], Moved):
-            state, toy = room.host.record.state, room.toy.state
+            state, toy = room.game.record.state, room.toy.state
             arrived = len(toy.safe) >= sum(state.position.safe.values())
             if dict(toy.fish) != state.position.fish or not arrived:
                 wrong.append(effect.facts[0])

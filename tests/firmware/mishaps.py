@@ -95,18 +95,18 @@ def unlucky_game(folder, seed, make_room=Room):
             mendings.sort(key=lambda mending: mending[0])
             counts["faults"] += 1
         # What a full disk has refused was never printed, and is lost to a kill by design.
-        elif not disk.full and room.loop.ledger.health is Health.WORKING:
+        elif not disk.full and room.loop.storage.health is Health.WORKING:
             counts["kills"] += 1
             if mishap == "kill":
                 raise PowerCut
             disk.cut = chance.choice(["before", "after"])
 
     try:
-        room.until(lambda: room.children.tend(room.clock.now_s()) or room.host.playing, 3600)
-        room.children.habits.set_out(room.host.record)
+        room.until(lambda: room.children.tend(room.clock.now_s()) or room.game.playing, 3600)
+        room.children.habits.set_out(room.game.record)
         play_through_power_cuts(room, mischief)
         disk.full, disk.cut = False, None
-        room.loop.ledger.close()
+        room.loop.storage.close()
     finally:
         room.lever.close()
         room.store.close()

@@ -1,4 +1,4 @@
-"""A Room in which the simulator's pictures go through the real eyes and the real vision code."""
+"""A Room whose pictures come from the simulator, and go through the real vision code."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from piranha_firmware.app.simulated import taught_profiles
 from piranha_firmware.errors import DeviceAbsent
-from piranha_firmware.runtime.eyes import ALERT_S, InlineEyes
+from piranha_firmware.runtime._camera_feed import ALERT_S, InlineCameraFeed
 from piranha_firmware.settings import Settings
 from piranha_firmware.sim.stage import Stage
 from tests.firmware.room import Room
@@ -14,7 +14,7 @@ from tests.firmware.room import Room
 
 @cache
 def profiles():
-    return taught_profiles(Stage(0, Settings().piranha, Settings().seals))
+    return taught_profiles(Stage(0, Settings()))
 
 
 class Lens:
@@ -58,7 +58,7 @@ class PictureRoom(Room):
         super().__init__(power_on=False, **room)
         self.conditions, self.lens = self.stage.conditions, Lens(self.stage)
         self.lens.unplugged = unplugged
-        self.eyes, self.profiles = InlineEyes(self.lens.open, self.clock), profiles()
+        self.camera, self.profiles = InlineCameraFeed(self.lens.open, self.clock), profiles()
         if power_on:
             self.power_on()
 

@@ -1,6 +1,6 @@
 """A room with the real loop in it, on a fake clock, for telling short stories.
 
-The eyes read the simulated toy directly, so these tests are about the table and not about vision.
+Its camera reads the simulated toy directly, so these tests are about the table, not vision.
 """
 
 import json
@@ -21,8 +21,8 @@ from piranha_firmware.settings import Settings, apply_changes
 from piranha_firmware.sim.children import Children
 from piranha_firmware.sim.stage import RELEASE_US, REST_US, Stage
 from piranha_firmware.store import Store
+from piranha_firmware.table._scenes.greeting import greet
 from piranha_firmware.table.effects import Say, UseToy
-from piranha_firmware.table.greeting import greet
 from piranha_firmware.table.inputs import Correct, Health, NewGame, Press, Seat
 from piranha_firmware.voice import CaptionVoice, Phrasebook
 from piranha_rules.cues import Sound
@@ -33,13 +33,13 @@ from tests.firmware.evidence import hands_away, read_toy
 STEP_S = 0.1
 
 
-class ToyEyes:
+class ToyCameraFeed:
     """Set `health` or `trouble` to break them, and `frozen` for a camera whose frames are late.
 
     After each change come two passing looks, by `glance`, and then one by `read`, which stays.
     """
 
-    detail = "toy eyes"
+    detail = "toy camera feed"
 
     def __init__(self, stage, clock, read, glance=None):
         self.health, self.trouble, self.frozen, self.paced = Health.WORKING, None, False, Pace.IDLE
@@ -96,7 +96,7 @@ class LinkedServo:
             self.on_start()
         self.width_us, self.pulses = width_us, self.pulses + 1
         if not self.slipped:
-            self._stage.river.tip_lever((width_us - REST_US) / (RELEASE_US - REST_US))
+            self._stage.toys["piranha"].tip_lever((width_us - REST_US) / (RELEASE_US - REST_US))
 
     def stop(self):
         self.width_us = None
@@ -133,17 +133,17 @@ class Room:
         self.clock = FakeClock()
         changes = {"camera.source": "auto" if camera else "none"} | (settings or {})
         self.settings = apply_changes(with_lever_set_up(Settings()), changes)
-        self.stage = Stage(seed, self.settings.piranha, self.settings.seals)
-        self.toy = self.stage.river
-        self.eyes = ToyEyes(self.stage, self.clock, read, glance)
-        self.eyes.health = Health.WORKING if camera else Health.ABSENT
+        self.stage = Stage(seed, self.settings)
+        self.toy = self.stage.toys["piranha"]
+        self.camera = ToyCameraFeed(self.stage, self.clock, read, glance)
+        self.camera.health = Health.WORKING if camera else Health.ABSENT
         self.servo = LinkedServo(self.stage)
         self.servo.present = servo
         self.events, self.said, self.captions, self.notes, self.watchers = [], [], [], [], []
         self.profiles = ProfilesInMemory(lambda _game: None)
         self.on_post = lambda _happened: None
         self.faces, self._die = deque(), random.Random(seed)
-        self.children = Children(self.stage, seed, players, lambda: self.host, self.post)
+        self.children = Children(self.stage, seed, players, lambda: self.table, self.post)
         self._open_store, self.store, self.lever = store, None, None
         reporter = Reporter(self._print_event, self.captions.append, self.notes.append)
         self.plan = Plan(self.settings, None, reporter, game, seed, opening, self._roll_die)
@@ -160,10 +160,11 @@ class Room:
             self.store = self._open_store()
         self.voice = Speaker(Phrasebook(seed=0), self.clock, 1.0)
         self.lever = GuardedLever(self.servo.open, self.settings.lever, self.clock)
-        self.rig = Rig(self.clock, self.eyes, self.lever, self.voice)
+        self.rig = Rig(self.clock, self.camera, self.lever, self.voice)
         self.loop = assemble(self.plan, self.rig, self.store, self.profiles)
         self.loop.after_effect += [self._listen, *self.watchers]
-        self.host = self.loop.table.host
+        self.table = self.loop.table.state
+        self.dialogue, self.game = self.table.dialogue, self.table.game
         self.loop.turn()
 
     def _print_event(self, line):
@@ -185,14 +186,14 @@ class Room:
 
     @property
     def camera_is_bad(self):
-        return self.eyes.health is not Health.WORKING or self.eyes.trouble or self.eyes.frozen
+        return self.camera.health is not Health.WORKING or self.camera.trouble or self.camera.frozen
 
     def camera_faults(self):
         """For each: the part, its attribute, and the values that break and mend it."""
         return {
-            "camera gone": (lambda: self.eyes, "health", Health.FAULTY, Health.WORKING),
-            "camera hung": (lambda: self.eyes, "frozen", True, False),
-            "tray lost": (lambda: self.eyes, "trouble", Trouble.NO_TRAY, None),
+            "camera gone": (lambda: self.camera, "health", Health.FAULTY, Health.WORKING),
+            "camera hung": (lambda: self.camera, "frozen", True, False),
+            "tray lost": (lambda: self.camera, "trouble", Trouble.NO_TRAY, None),
         }
 
     # Time
@@ -229,10 +230,11 @@ class Room:
 
     def answer(self, key):
         """A well-timed tap, once this is what a tap would mean."""
-        host = self.host
+        dialogue = self.dialogue
 
         def ready():
-            return host.asking == key and host.heard and host.now_s - host.last_press_s > 1.1
+            rested = dialogue.now_s - dialogue.last_press_s > 1.1
+            return dialogue.asking == key and dialogue.heard and rested
 
         self.until(ready)
         self.press()
@@ -253,14 +255,14 @@ class Room:
         seats = (p if isinstance(p, Seat) else Seat(p) for p in players or ("green", "yellow"))
         self.post(NewGame(game, tuple(seats), rules))
         self.step()
-        while not self.host.playing:
-            self.until(lambda: self.host.playing or self.host.asking)
-            if not self.host.playing:
-                self.answer(self.host.asking)
+        while not self.game.playing:
+            self.until(lambda: self.game.playing or self.dialogue.asking)
+            if not self.game.playing:
+                self.answer(self.dialogue.asking)
         if river:
             self.set_out(river, safe)
             self.correct(river=river, safe=safe or {})
-        self.until(lambda: self.host.scene == "roll")
+        self.until(lambda: self.dialogue.scene == "roll")
         self.said.clear()
         return self
 
@@ -289,7 +291,7 @@ class Room:
         def over():
             each_step()
             self.children.tend(self.clock.now_s())
-            return bool(self.host.record and self.host.record.over)
+            return bool(self.game.record and self.game.record.over)
 
         self.until(over, limit_s)
 
@@ -297,7 +299,7 @@ class Room:
 
     @property
     def view(self):
-        return self.host.record.game.view(self.host.record.state)
+        return self.game.record.game.view(self.game.record.state)
 
     @property
     def kinds(self):

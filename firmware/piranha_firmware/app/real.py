@@ -10,17 +10,18 @@ from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.clock import SteadyClock
 from piranha_firmware.devices import Panel, Systemd, open_camera, open_panel, open_servo
 from piranha_firmware.errors import DeviceFault
+from piranha_firmware.games._registry import SCRIPTS
 from piranha_firmware.games.profiles import Profiles
-from piranha_firmware.games.shelf import SCRIPTS
-from piranha_firmware.runtime.eyes import ThreadedEyes
+from piranha_firmware.runtime._camera_feed import ThreadedCameraFeed
 from piranha_firmware.runtime.lever import ThreadedLever
-from piranha_firmware.runtime.loop import Loop, Rig
+from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.store import Store
+from piranha_firmware.table._names import SceneName
 from piranha_firmware.table.inputs import Health, Paired, Press
 from piranha_firmware.voice import open_voice
 
 
-class Appliance:
+class RealDevices:
     """Whatever is opened here is closed by `stack`, the servo first."""
 
     def __init__(
@@ -28,14 +29,13 @@ class Appliance:
     ) -> None:
         clock, settings = SteadyClock(), plan.settings
         self.pair: Callable[[], bool] = lambda: False  # lets a waiting browser in
-        self.eyes = ThreadedEyes(partial(open_camera, settings))
+        self.camera = ThreadedCameraFeed(partial(open_camera, settings))
         lever = ThreadedLever(partial(open_servo, settings), settings.lever)
         voice = open_voice(settings.sound, folder, clock, SCRIPTS)
         worker = ThreadPoolExecutor(1, "teacher")
         stack.callback(worker.shutdown, wait=False, cancel_futures=True)
-        self.loop: Loop = assemble(
-            plan, Rig(clock, self.eyes, lever, voice), store, profiles, worker
-        )
+        rig = Rig(clock, self.camera, lever, voice)
+        self.loop = assemble(plan, rig, store, profiles, worker)
         self.panel = self._open_panel(stack, plan)
         stack.callback(self.loop.close)
 
@@ -50,8 +50,8 @@ class Appliance:
         def restart_a_wedged_camera() -> None:
             """Only a new process frees a stuck driver. A nap is when nobody will miss a moment."""
             nonlocal has_worked
-            has_worked |= self.eyes.health is Health.WORKING
-            if has_worked and self.eyes.wedged and loop.table.host.scene == "asleep":
+            has_worked |= self.camera.health is Health.WORKING
+            if has_worked and self.camera.wedged and loop.scene is SceneName.ASLEEP:
                 raise DeviceFault("The camera's driver is stuck, so the companion is restarting.")
 
         loop.after_turn += [systemd.watchdog, restart_a_wedged_camera]

@@ -11,8 +11,8 @@ import msgspec
 
 from piranha_firmware.devices._film import Film
 from piranha_firmware.errors import UserError
-from piranha_firmware.games.events import Senseless, to_fact, to_record
-from piranha_firmware.games.shelf import TOYS
+from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
+from piranha_firmware.games.events import InvalidEvents, to_fact, to_record
 from piranha_firmware.json_lines import json_object
 from piranha_firmware.runtime.recorder import LONGEST_LOOK_S, VERSION
 from piranha_firmware.settings import Settings
@@ -72,16 +72,16 @@ def read_recording(path: Path) -> tuple[Started, list[Step]]:
 def _started(line: Mapping[str, Any]) -> Started:
     if line.get("version", VERSION) != VERSION:
         raise ValueError("it is from a newer version of piranha")
-    name, players = line.get("game", "piranha"), line.get("players")
-    if not isinstance(name, str) or name not in TOYS:
-        raise ValueError(f"the games are {' and '.join(TOYS)}")
+    name, players = line.get("game", DEFAULT_GAME), line.get("players")
+    if not isinstance(name, str) or name not in GAMES:
+        raise ValueError(f"the games are {' and '.join(GAMES)}")
     if not isinstance(players, list) or not all(isinstance(p, str) for p in players):
         raise ValueError('a recording begins like {"players": ["yellow", "green"]}')
-    box = TOYS[name].box(Settings())
-    event = {"rules": box.rules, **line, "event": "started", "game": name, "first_game": False}
+    usual = GAMES[name].configured(Settings().section(name))
+    event = {"rules": usual.rules, **line, "event": "started", "game": name, "first_game": False}
     try:
-        msgspec.convert(event["rules"], box.game.house_rules)
-        opening = box.game.opening(event["rules"])
+        msgspec.convert(event["rules"], usual.game.house_rules)
+        opening = usual.game.opening(event["rules"])
     except (TypeError, msgspec.ValidationError):
         raise ValueError("its house rules are not this game's") from None
     opening.check_players(players)
@@ -91,7 +91,7 @@ def _started(line: Mapping[str, Any]) -> Started:
 def _steps(
     line: Mapping[str, Any], started: Started, folder: Path, length_of: Callable[[Path], int]
 ) -> Iterator[Step]:
-    game = TOYS[started.game].game
+    game = GAMES[started.game].game
     match line:
         case {"roll": str() | int() as face}:
             first_roll = game.ask(game.begin(started))
@@ -110,7 +110,7 @@ def _steps(
         case {"told": list(events)} if all(isinstance(event, dict) for event in events):
             facts = tuple(to_fact(game, event) for event in events)
             if any(isinstance(fact, Started) for fact in facts):
-                raise Senseless("a recording holds only one game")
+                raise InvalidEvents("a recording holds only one game")
             yield Told(facts)
         case _:
             raise ValueError(

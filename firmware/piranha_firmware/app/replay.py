@@ -1,7 +1,7 @@
 """The real table loop, run on a recording."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,16 +13,18 @@ from piranha_firmware.app.simulated import with_lever_set_up
 from piranha_firmware.clock import FakeClock
 from piranha_firmware.devices._film import Film
 from piranha_firmware.errors import UserError
+from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games.profiles import ProfilesInMemory
-from piranha_firmware.runtime.eyes import ALERT_S, InlineEyes
+from piranha_firmware.runtime._camera_feed import ALERT_S, InlineCameraFeed
 from piranha_firmware.runtime.lever import MAX_STEP_S, GuardedLever
 from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import Settings
 from piranha_firmware.store import Store
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._state import Scene, TableState
 from piranha_firmware.table.effects import CallFoul, Effect, Keep
-from piranha_firmware.table.host import Host, Scene
-from piranha_firmware.table.inputs import Press, Retold
+from piranha_firmware.table.inputs import Input, Press, RecordedFacts
 from piranha_firmware.voice import CaptionVoice, Phrasebook
 from piranha_rules.facts import Started
 from piranha_rules.record import Record
@@ -73,20 +75,20 @@ class Replay:
         self._foul = False
         settings = with_lever_set_up(Settings())
         self._lever = GuardedLever(_UnconnectedServo, settings.lever, clock)
-        eyes = InlineEyes(lambda: self._projector, clock)
-        rig = Rig(clock, eyes, self._lever, CaptionVoice(Phrasebook(seed=0), clock, SAY_S))
+        camera = InlineCameraFeed(lambda: self._projector, clock)
+        rig = Rig(clock, camera, self._lever, CaptionVoice(Phrasebook(seed=0), clock, SAY_S))
 
-        def begin(host: Host) -> Scene[None]:
+        def begin(table: TableState) -> Scene[None]:
             # The script has every roll, so no seat may roll by itself.
             by_hand = replace(started, computers={})
-            host.do(Keep((by_hand,)))
-            host.take_up(Record(host.house.shelf[started.game].game, by_hand))
+            table.dialogue.do(Keep((by_hand,)))
+            table.game.take_up(Record(GAMES[started.game].game, by_hand))
             yield
 
         plan = Plan(settings, None, reporter, started.game, opening=begin, die=lambda _: self._face)
         self._loop = assemble(plan, rig, store, ProfilesInMemory(lambda _game: profile))
         self._loop.after_effect.append(self._note_foul)
-        self._host = self._loop.table.host
+        self._table = self._loop.table.state
         self._loop.turn()
 
     def run(self, steps: Sequence[Step]) -> Iterator[dict[str, Any]]:
@@ -101,9 +103,9 @@ class Replay:
                         self._see(step)
                     case Clip():
                         self._show(step)
-                    case Told():
-                        self._retell(step)
-                if fault := self._loop.ledger.store.fault:
+                    case Told(facts=facts):
+                        self._post(RecordedFacts(facts))
+                if fault := self._loop.storage.store.fault:
                     raise fault
                 yield self._belief()
         except (ValueError, LookupError, TypeError, RuntimeError):
@@ -122,36 +124,37 @@ class Replay:
     def _pass(self, seconds: float) -> None:
         self._clock.sleep(seconds)
         self._loop.turn()
-        self._host.lever_tipped = False  # it springs back here, even from a stroke that was cut
+        self._table.lever.note_upright()  # it springs back here, even from a stroke that was cut
 
-    def _moments(self, seconds: float) -> Iterator[None]:
-        for _ in range(round(seconds / ALERT_S)):
+    def _wait_until(self, done: Callable[[], bool], limit_s: float = LONGEST_WAIT_S) -> None:
+        for _ in range(round(limit_s / ALERT_S)):
             self._pass(ALERT_S)
-            yield
+            if done():
+                return
 
-    def _until_heard(self) -> None:
-        next((True for _ in self._moments(LONGEST_WAIT_S) if self._host.heard), None)
+    def _post(self, happened: Input) -> None:
+        self._loop.post(happened)
+        self._wait_until(lambda: self._table.dialogue.heard)
 
     def _roll(self, face: str) -> None:
-        host = self._host
-        if not host.playing:
-            return
-        for _ in self._moments(LONGEST_WAIT_S):
-            if host.scene == "asleep":
+        dialogue = self._table.dialogue
+
+        def is_time_to_tap() -> bool:
+            if dialogue.scene is SceneName.ASLEEP:
                 self._loop.post(Press.TAP)
-            rested = host.now_s - host.last_press_s >= BETWEEN_TAPS_S
-            if host.asking and host.heard and rested:
-                break
+            rested = dialogue.now_s - dialogue.last_press_s >= BETWEEN_TAPS_S
+            return bool(dialogue.asking) and dialogue.heard and rested
+
+        if not self._table.game.playing:
+            return
+        self._wait_until(is_time_to_tap)
         self._face = face
-        self._loop.post(Press.TAP)
-        self._until_heard()
+        self._post(Press.TAP)
 
     def _see(self, step: See) -> None:
         self._projector.picture = load_picture(step.path)
         pulls = self._lever.pulls
-        for _ in self._moments(step.seconds):
-            if self._lever.pulls > pulls and not self._lever.moving:
-                break
+        self._wait_until(lambda: self._lever.pulls > pulls and not self._lever.moving, step.seconds)
 
     def _show(self, clip: Clip) -> None:
         if self._film is None or self._film.path != clip.path:
@@ -165,19 +168,15 @@ class Replay:
                 self._pass(frame_s / turns)
         self._projector.still = True
         if clip.until_servo and not self._lever.moving:
-            next((True for _ in self._moments(LONGEST_WAIT_S) if self._lever.moving), None)
-
-    def _retell(self, step: Told) -> None:
-        self._loop.post(Retold(step.facts))
-        self._until_heard()
+            self._wait_until(lambda: self._lever.moving)
 
     def _belief(self) -> dict[str, Any]:
-        record = self._host.record
+        record = self._table.game.record
         assert record
         view = record.game.view(record.state)
         winners = view["winners"]
         return {
-            **{key: view[key] for key in ("river", "safe", "mouths", "turn") if key in view},
+            **{key: view[key] for key in (*GAMES[record.game.name].position, "turn")},
             "foul": self._foul,
             "releases": self._lever.pulls,
             "servo": self._lever.moving,

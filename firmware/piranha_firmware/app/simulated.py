@@ -6,10 +6,10 @@ from pathlib import Path
 
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.clock import FakeClock
+from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
 from piranha_firmware.games.profiles import Profiles, ProfilesInMemory
-from piranha_firmware.games.shelf import TOYS
 from piranha_firmware.ports import Clock, Voice
-from piranha_firmware.runtime.eyes import ALERT_S, InlineEyes
+from piranha_firmware.runtime._camera_feed import ALERT_S, InlineCameraFeed
 from piranha_firmware.runtime.lever import GuardedLever
 from piranha_firmware.runtime.loop import Loop, Rig
 from piranha_firmware.runtime.recorder import Recorder
@@ -17,6 +17,7 @@ from piranha_firmware.settings import Settings, apply_changes
 from piranha_firmware.sim.children import Children
 from piranha_firmware.sim.stage import RELEASE_US, REST_US, Stage
 from piranha_firmware.store import Store
+from piranha_firmware.table._names import SceneName
 from piranha_firmware.table.effects import Do, Effect, Introduce, Keep, UseToy
 from piranha_firmware.voice import CaptionVoice, Phrasebook
 from piranha_rules.facts import Started, Undone
@@ -34,7 +35,9 @@ def with_lever_set_up(settings: Settings) -> Settings:
 
 
 def taught_profiles(stage: Stage) -> Profiles:
-    return ProfilesInMemory(lambda game: TOYS[game].learn(stage.teaching_pictures(game), None))
+    return ProfilesInMemory(
+        lambda game: GAMES[game].spots().learn(stage.teaching_pictures(game), None)
+    )
 
 
 class Simulation:
@@ -53,38 +56,38 @@ class Simulation:
     ) -> None:
         settings, seed = with_lever_set_up(plan.settings), plan.seed
         toy_seed = int(clock.now_s() * 1000) if seed is None else seed
-        self.stage = stage = Stage(toy_seed, settings.piranha, settings.seals)
+        self.stage = stage = Stage(toy_seed, settings)
         phrasebook = Phrasebook(settings.sound.language, settings.sound.brief, seed)
         rig = Rig(
             clock,
-            InlineEyes(stage.camera, clock),
+            InlineCameraFeed(stage.camera, clock),
             GuardedLever(stage.servo, settings.lever, clock),
             voice or CaptionVoice(phrasebook, clock),
         )
         plan = replace(plan, settings=settings, settings_path=None)
         profiles = profiles or taught_profiles(stage)
         self.loop = loop = assemble(plan, rig, store, profiles, worker, captions_are_heard=True)
-        self.children = Children(stage, toy_seed, players, lambda: loop.table.host, loop.post)
+        self.children = Children(stage, toy_seed, players, lambda: loop.table.state, loop.post)
         loop.after_effect.append(self._keep_toy_in_step)
         loop.after_turn.append(self._let_children_play)
 
     def _keep_toy_in_step(self, effect: Effect) -> None:
         """Do the chores that a family would: fetch the box, and set it out."""
-        host = self.loop.table.host
-        record = host.record
+        game = self.loop.table.state.game
+        record = game.record
         if isinstance(effect, UseToy):
             self.stage.game = effect.game
         started = isinstance(effect, Keep) and isinstance(effect.facts[0], Started)
         if started or isinstance(effect, UseToy) or effect is Do.FORGET_PICTURES:
             under_way = record and not record.over and record.game.name == self.stage.game
             self.children.habits.set_out(record if under_way else None)
-        elif isinstance(effect, Introduce) and not host.playing:
+        elif isinstance(effect, Introduce) and not game.playing:
             self.children.habits.set_out(None)
         elif record and isinstance(effect, Keep) and isinstance(effect.facts[0], Undone):
             self.children.habits.take_back(record)
 
     def _let_children_play(self) -> None:
-        if self.loop.table.host.scene == "over":
+        if self.loop.scene is SceneName.OVER:
             self.stage.watching = False
         if self.stage.watching:
             self.children.tend(self.loop.rig.clock.now_s())
@@ -96,13 +99,13 @@ def play_one_game(plan: Plan, store: Store, players: int, record_to: Path | None
     """Simulated children finish a game, on a clock that never waits."""
     clock, last = FakeClock(), store.last_game()
     unfinished = last[0].get("game") if last and last[-1]["event"] != "won" else None
-    game = plan.only_game or (unfinished if unfinished in TOYS else next(iter(TOYS)))
+    game = plan.only_game or (unfinished if unfinished in GAMES else DEFAULT_GAME)
     plan = replace(plan, only_game=str(game))
     simulation = Simulation(plan, store, clock, players=players)
     loop, simulation.stage.watching = simulation.loop, True
     recorder = Recorder(loop, record_to) if record_to else None
     try:
-        while loop.table.host.scene != "over":
+        while loop.scene is not SceneName.OVER:
             _turn(loop, clock)
             if simulation.children.disagreements:
                 raise SimulationFailed("The referee's position differs from the simulated toy.")
@@ -115,7 +118,7 @@ def play_one_game(plan: Plan, store: Store, players: int, record_to: Path | None
 def _turn(loop: Loop, clock: FakeClock) -> None:
     clock.sleep(ALERT_S)
     loop.turn()
-    if fault := loop.ledger.store.fault:
+    if fault := loop.storage.store.fault:
         raise fault
     if clock.now_s() > LONGEST_GAME_S:
         raise SimulationFailed("The simulated game did not come to an end.")

@@ -7,10 +7,10 @@ import click
 from piranha_firmware.app.assemble import Plan
 from piranha_firmware.cli.options import ANY_PATH, config_option, data_option, resolve
 from piranha_firmware.cli.printing import aside, reporter
+from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
 from piranha_firmware.games.profiles import ProfileFiles
-from piranha_firmware.games.shelf import TOYS
-from piranha_firmware.table.host import Host, Scene
-from piranha_firmware.table.teaching import teach
+from piranha_firmware.table._scenes.teaching import teach
+from piranha_firmware.table._state import Scene, TableState
 from piranha_vision import find_pictures
 
 
@@ -19,29 +19,27 @@ from piranha_vision import find_pictures
 @click.option(
     "--profile", type=ANY_PATH, metavar="PATH", help="Where to keep it. [default: the data folder]"
 )
-@click.option(
-    "--game", type=click.Choice(list(TOYS), case_sensitive=False), default=next(iter(TOYS))
-)
+@click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False), default=DEFAULT_GAME)
 @config_option
 @data_option
 def calibrate(
     folder: Path | None, profile: Path | None, game: str, config: Path | None, data: Path | None
 ) -> None:
     """Teach the companion your toy, by voice and button or from pictures."""
-    home, toy = resolve(config, data), TOYS[game]
-    box = toy.box(home.settings)
+    home, entry = resolve(config, data), GAMES[game]
+    chosen = entry.configured(home.settings.section(game))
     profiles = ProfileFiles(home.folder, {game: profile} if profile else {})
     if folder:
-        pictures = find_pictures(folder, tuple(box.teaching))
-        learned = toy.learn(pictures, None)
+        pictures = find_pictures(folder, tuple(chosen.teaching))
+        learned = entry.spots().learn(pictures, None)
         profiles.put(game, learned, pictures)
         for note in learned.notes:
             aside(note)
     else:
-        from piranha_firmware.app.sitting import run_errand
+        from piranha_firmware.app._real_time import run_errand
 
-        def job(host: Host) -> Scene[bool]:
-            return teach(host, box)
+        def job(table: TableState) -> Scene[bool]:
+            return teach(table.senses, table.dialogue, table.game, chosen)
 
         plan = Plan(home.settings, home.settings_path, reporter(as_json=False), game)
         run_errand(plan, job, home.folder, profiles, "The toy was not taught; nothing was changed.")

@@ -23,11 +23,11 @@ def lever(off: bool, config: Path | None, data: Path | None) -> None:
         cut_servo_signal(settings)
         return
 
+    from piranha_firmware.app._real_time import run_errand
     from piranha_firmware.app.assemble import Plan
-    from piranha_firmware.app.sitting import run_errand
     from piranha_firmware.cli.printing import aside, reporter
     from piranha_firmware.games.profiles import ProfileFiles
-    from piranha_firmware.table.lever_set_up import set_up_lever
+    from piranha_firmware.table._scenes.lever_set_up import set_up_lever
 
     home = resolve(config, data)
     plan = Plan(home.settings, home.settings_path, reporter(as_json=False))

@@ -16,8 +16,8 @@ from piranha_firmware.app.simulated import SimulationFailed, play_one_game
 from piranha_firmware.cli.options import ANY_PATH, config_option, data_option, resolve
 from piranha_firmware.cli.printing import aside, reporter
 from piranha_firmware.errors import UserError
+from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
 from piranha_firmware.games.profiles import ProfileFiles, load_profile
-from piranha_firmware.games.shelf import TOYS
 from piranha_firmware.runtime import recorder
 from piranha_firmware.runtime.loop import Ending
 from piranha_firmware.runtime.reporter import Reporter
@@ -29,7 +29,7 @@ SWITCH_OFF_STATUS = 10  # the service turns this into a power-off
 
 @click.command("play")
 @click.option(
-    "--game", type=click.Choice(list(TOYS), case_sensitive=False), help="Offer only this game."
+    "--game", type=click.Choice(list(GAMES), case_sensitive=False), help="Offer only this game."
 )
 @click.option("--sim", is_flag=True, help="Play with a simulated toy, in a browser.")
 @click.option("--auto", is_flag=True, help="With --sim: simulated children finish one game.")
@@ -73,30 +73,30 @@ def play(
     if auto:
         return _auto(plan, home.folder if data else None, players, record, as_json)
 
-    from piranha_firmware.app import sitting  # brings the web server, which --auto does without
+    from piranha_firmware.app import _real_time  # brings the web server, which --auto does without
 
     share_one_heap()
     if sim:
         with ExitStack() as stack:
             folder = home.folder if data else Path(stack.enter_context(TemporaryDirectory()))
-            sitting.simulate(plan, folder, home.folder, record, str if no_browser else _browse)
+            _real_time.simulate(plan, folder, home.folder, record, str if no_browser else _browse)
         return 0
-    elsewhere = {game or next(iter(TOYS)): profile} if profile else {}
+    elsewhere = {game or DEFAULT_GAME: profile} if profile else {}
     for name, path in elsewhere.items():
         load_profile(path, name)
     profiles = ProfileFiles(home.folder, elsewhere)
-    ending = sitting.play(plan, home.folder, profiles, record, service=service)
+    ending = _real_time.play(plan, home.folder, profiles, record, service=service)
     return SWITCH_OFF_STATUS if service and ending is Ending.SWITCHED_OFF else 0
 
 
 def _auto(
     plan: Plan, folder: Path | None, players: int | None, record: Path | None, as_json: bool
 ) -> int:
-    box = TOYS[plan.only_game or next(iter(TOYS))].box(plan.settings)
-    opening = box.game.opening(box.rules)
+    game = plan.only_game or DEFAULT_GAME
+    opening = GAMES[game].configured(plan.settings.section(game)).opening()
     fewest, most = opening.fewest_players, len(opening.players)
     if players is not None and not fewest <= players <= most:
-        raise UserError(f"--players must be from {fewest} to {most} for {box.game.name}.")
+        raise UserError(f"--players must be from {fewest} to {most} for {game}.")
     heard = Reporter(event=plan.reporter.event) if as_json else Reporter(caption=click.echo)
     with Store.open(folder) if folder else Store.in_memory() as store:
         if store.fault:

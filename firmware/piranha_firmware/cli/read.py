@@ -1,11 +1,11 @@
 """`piranha read`: says what the reader sees in each picture."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 
 import click
+
+from piranha_firmware.games._registry import GAMES
 
 
 @click.command()
@@ -28,10 +28,10 @@ def read(profile_path: Path, folder: Path | None, images: tuple[Path, ...]) -> N
     """Read pictures of a taught toy, and print one line of JSON for each."""
     # Other commands should not wait for OpenCV to load.
     import piranha_vision as vision
-    from piranha_vision import mouths, river
 
     profile = vision.Profile.load(profile_path)
-    describe = {"river": river.describe, "mouths": mouths.describe}.get(profile.board)
+    toys = (entry.spots() for entry in GAMES.values())
+    describe = next((toy.describe for toy in toys if toy.board == profile.board), None)
     if describe is None:
         raise vision.VisionError(f"{profile_path} is not the profile of a game that this plays.")
     reader, drawn = vision.Reader(profile), set[str]()

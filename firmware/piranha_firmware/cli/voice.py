@@ -9,7 +9,7 @@ import click
 from piranha_firmware.cli.options import config_option, data_option, resolve
 from piranha_firmware.clock import SteadyClock
 from piranha_firmware.errors import DeviceFault
-from piranha_firmware.games.shelf import SCRIPTS
+from piranha_firmware.games._registry import SCRIPTS
 from piranha_firmware.table import lines as table
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice import Phrasebook, check_sound, open_voice

@@ -14,7 +14,7 @@ from piranha_firmware.doctor.finding import Finding, Verdict, from_fault, senten
 from piranha_firmware.doctor.sight import check_picture, check_profiles
 from piranha_firmware.errors import DeviceFault, UserError
 from piranha_firmware.ports import Frame, Part
-from piranha_firmware.runtime.patience import Patience
+from piranha_firmware.runtime._hang_guard import HangGuard
 from piranha_firmware.settings import Settings, safe_stroke
 from piranha_firmware.store import FolderInUse, check_games, lock_folder
 from piranha_firmware.table.inputs import Health
@@ -97,9 +97,9 @@ def _check_the_rest(
 
 def _guarded(part: str, check: _Check, limit_s: float | None = None) -> list[Finding]:
     """One part's failure, or its hanging, never ends the examination."""
-    patience = Patience(part, "Check its cable, then restart the computer.", most_stuck=1)
+    guard = HangGuard(part, "Check its cable, then restart the computer.", most_stuck=1)
     try:
-        return patience.call(limit_s, lambda: list(check())) if limit_s else list(check())
+        return guard.call(limit_s, lambda: list(check())) if limit_s else list(check())
     except DeviceFault as fault:
         return [from_fault(part, fault, _WITHOUT.get(part, ""))]
     except UserError as error:

@@ -7,6 +7,7 @@ import numpy as np
 
 from piranha_firmware.doctor.finding import Finding, Verdict, sentence
 from piranha_firmware.errors import UserError
+from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games.profiles import ProfileFiles, load_profile
 from piranha_vision import Picture, Reader, Status, VisionError
 from piranha_vision.quality import blur_px, is_blank, is_dark
@@ -16,7 +17,6 @@ DIM_LEVEL = 45
 MOST_BURNT = 0.3
 
 _TEACH = "Run `piranha calibrate`."
-_TOYS = {"piranha": "Piranha Panic", "seals": "the seal game"}
 
 
 def check_picture(picture: Picture) -> Iterator[Finding]:
@@ -43,7 +43,7 @@ def check_picture(picture: Picture) -> Iterator[Finding]:
 
 def check_profiles(folder: Path, picture: Picture | None) -> Iterator[Finding]:
     files = ProfileFiles(folder)
-    taught = {game: toy for game, toy in _TOYS.items() if files.path(game).exists()}
+    taught = {game: entry.title for game, entry in GAMES.items() if files.path(game).exists()}
     if not taught:
         cause = "No toy has been taught, so a camera cannot follow the game yet."
         yield Finding("profile", Verdict.NOTE, cause, _TEACH)

@@ -1,1 +1,1 @@
-"""What ties each game to this companion: its eyes, its teaching steps and its facts on disk."""
+"""What ties each game to the companion: a folder for each, and the list in `_registry.py`."""

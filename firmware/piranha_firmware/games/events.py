@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from piranha_firmware.games.shelf import TOYS
+from piranha_firmware.games._registry import GAMES
 from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Undone, Won
 from piranha_rules.game import Game
 from piranha_rules.record import Record
@@ -16,7 +16,7 @@ Event = Mapping[str, Any]
 _IN_EVERY_GAME = (Started, Rolled, Skipped, Left, Undone, Won)
 
 
-class Senseless(ValueError):
+class InvalidEvents(ValueError):
     """Events that no game could have had."""
 
 
@@ -39,19 +39,21 @@ def to_fact(game: Game[Any], event: Event) -> Fact:
             try:
                 return msgspec.convert(given, kind)
             except msgspec.ValidationError as error:
-                raise Senseless(f"a {event['event']} event is malformed: {error}") from None
-    raise Senseless(f"{game.name} has no event called {str(event.get('event'))[:40]!r}")
+                raise InvalidEvents(f"a {event['event']} event is malformed: {error}") from None
+    raise InvalidEvents(f"{game.name} has no event called {str(event.get('event'))[:40]!r}")
 
 
 def to_record(events: Sequence[Event]) -> Record[Any]:
     """One game, from its "started" event on."""
     try:
-        game = TOYS[events[0]["game"]].game
+        game = GAMES[events[0]["game"]].game
         started, *facts = (to_fact(game, event) for event in events)
         assert isinstance(started, Started)
         msgspec.convert(started.rules, game.house_rules)
         record = Record(game, started, facts)
-        game.view(record.state), record.ask
+        # Facts are applied unchecked, so impossible ones may fail only once their state is used.
+        game.view(record.state)
+        game.ask(record.state)
     except (ValueError, LookupError, TypeError, AssertionError) as error:
-        raise Senseless(f"the events make no game ({error})") from None
+        raise InvalidEvents(f"the events make no game ({error})") from None
     return record

@@ -8,7 +8,8 @@ from typing import Protocol
 import cv2
 
 from piranha_firmware.errors import UserError
-from piranha_firmware.games.shelf import TOYS, Pictures
+from piranha_firmware.games._entry import Pictures
+from piranha_firmware.games._registry import GAMES
 from piranha_vision import Profile, Reader, draw_reading
 
 
@@ -21,14 +22,14 @@ class Profiles(Protocol):
 
 def load_profile(path: Path, game: str) -> Profile:
     profile = Profile.load(path)
-    if profile.board != TOYS[game].board:
+    if profile.board != GAMES[game].spots().board:
         raise UserError(f"The profile {path} is of another toy, not the one for {game}.")
     return profile
 
 
 class ProfileFiles:
     def __init__(self, folder: Path, elsewhere: Mapping[str, Path] | None = None) -> None:
-        self._paths = {game: folder / f"{game}.profile" for game in TOYS} | dict(elsewhere or {})
+        self._paths = {game: folder / f"{game}.profile" for game in GAMES} | dict(elsewhere or {})
 
     def path(self, game: str) -> Path:
         return self._paths[game]
@@ -42,7 +43,7 @@ class ProfileFiles:
 
     def put(self, game: str, profile: Profile, pictures: Pictures) -> None:
         profile.save(self.path(game))
-        picture = pictures[TOYS[game].showpiece]
+        picture = pictures[GAMES[game].spots().showpiece]
         _, drawing = cv2.imencode(".jpg", draw_reading(picture, Reader(profile).read(picture)))
         with suppress(OSError):  # the profile is what matters
             self.drawing_path(game).write_bytes(drawing.tobytes())

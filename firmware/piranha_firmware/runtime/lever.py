@@ -15,7 +15,7 @@ from typing import NamedTuple
 from piranha_firmware.clock import SteadyClock
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.ports import Clock, Servo
-from piranha_firmware.runtime.patience import Patience, explain
+from piranha_firmware.runtime._hang_guard import HangGuard, explain
 from piranha_firmware.settings import MAX_US, MIN_US, safe_stroke, schema
 from piranha_firmware.table.inputs import Health
 
@@ -205,24 +205,24 @@ def _let_go(servo: Servo) -> None:
         servo.close()
 
 
-class _PatientServo:
+class _HangProofServo:
     """Turns a driver that hangs into one that fails."""
 
-    def __init__(self, open_servo: Callable[[], Servo], patience: Patience) -> None:
-        patience.check()
-        self._patience = patience
-        self._servo = patience.call(_OPEN_S, open_servo, _let_go)
+    def __init__(self, open_servo: Callable[[], Servo], hang_guard: HangGuard) -> None:
+        hang_guard.check()
+        self._hang_guard = hang_guard
+        self._servo = hang_guard.call(_OPEN_S, open_servo, _let_go)
         self.name = self._servo.name
 
     def pulse(self, width_us: int) -> None:
         servo = self._servo
-        self._patience.call(_ANSWER_S, lambda: servo.pulse(width_us), lambda _: _let_go(servo))
+        self._hang_guard.call(_ANSWER_S, lambda: servo.pulse(width_us), lambda _: _let_go(servo))
 
     def stop(self) -> None:
-        self._patience.call(_ANSWER_S, self._servo.stop)
+        self._hang_guard.call(_ANSWER_S, self._servo.stop)
 
     def close(self) -> None:
-        self._patience.call(_ANSWER_S, self._servo.close)
+        self._hang_guard.call(_ANSWER_S, self._servo.close)
 
 
 class ThreadedLever:
@@ -238,8 +238,8 @@ class ThreadedLever:
         self._halts = 0
         self._wake = threading.Event()
         self._closing = False
-        patience = Patience("servo", "Restart the companion.", most_stuck=1)
-        opener = partial(_PatientServo, open_servo, patience)
+        hang_guard = HangGuard("servo", "Restart the companion.", most_stuck=1)
+        opener = partial(_HangProofServo, open_servo, hang_guard)
         self._thread = threading.Thread(
             target=self._run, args=(opener, settings), name="lever", daemon=True
         )

@@ -8,25 +8,16 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count
 
-from piranha_firmware.ports import (
-    Clock,
-    Eyes,
-    Frame,
-    Glow,
-    InterlockedLever,
-    LearningEyes,
-    Lever,
-    Light,
-    Pace,
-    Voice,
-)
+from piranha_firmware import ports
+from piranha_firmware.ports import CameraFeed, Clock, Frame, Glow, Lever, Light, Pace, Voice
 from piranha_firmware.runtime._interlock import Interlock
-from piranha_firmware.runtime.desk import Caption
-from piranha_firmware.runtime.household import Household
-from piranha_firmware.runtime.ledger import Ledger
+from piranha_firmware.runtime._live_settings import LiveSettings
+from piranha_firmware.runtime._snapshot import Caption
+from piranha_firmware.runtime._storage import Storage
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.runtime.teacher import Teacher
 from piranha_firmware.table import effects
+from piranha_firmware.table._names import SceneName
 from piranha_firmware.table.effects import Do, Effect
 from piranha_firmware.table.inputs import Health, Input, Moment, Parts, Sight, View
 from piranha_firmware.table.table import Table
@@ -42,7 +33,7 @@ LEAST_WARNING_VOLUME = 30
 
 _VIEWS = {Status.OK: View.CLEAR, Status.MOVING: View.MOVING, Status.BLOCKED: View.HAND}
 # In the lever's set-up any tap may move the servo, which needs a fresh frame.
-_PACES = {"countdown": Pace.ALERT, "lever": Pace.ALERT, "asleep": Pace.OFF}
+_PACES = {SceneName.COUNTDOWN: Pace.ALERT, SceneName.LEVER: Pace.ALERT, SceneName.ASLEEP: Pace.OFF}
 
 
 class Ending(Enum):
@@ -53,7 +44,7 @@ class Ending(Enum):
 @dataclass(frozen=True)
 class Rig:
     clock: Clock
-    eyes: Eyes
+    camera: CameraFeed
     lever: Lever
     voice: Voice
 
@@ -70,13 +61,13 @@ class Loop:
         self,
         table: Table,
         rig: Rig,
-        ledger: Ledger,
+        storage: Storage,
         teacher: Teacher,
-        household: Household,
+        settings: LiveSettings,
         reporter: Reporter,
     ) -> None:
-        self.table, self.rig, self.ledger = table, rig, ledger
-        self.teacher, self.household, self.reporter = teacher, household, reporter
+        self.table, self.rig, self.storage = table, rig, storage
+        self.teacher, self.settings, self.reporter = teacher, settings, reporter
         self.after_effect: list[Callable[[Effect], None]] = []
         self.after_turn: list[Callable[[], None]] = []
         self.captions: deque[Caption] = deque(maxlen=CAPTIONS_KEPT)
@@ -88,10 +79,14 @@ class Loop:
         self._serials = count(1)
         self._hushed = False
         self._health = {"storage": Health.WORKING}  # which goes without saying
-        camera_is_off = table.host.house.camera_is_off
-        self._interlock = Interlock(rig.eyes, rig.clock, camera_is_off=camera_is_off)
-        if isinstance(rig.lever, InterlockedLever):
+        camera_is_off = table.state.config.camera_is_off
+        self._interlock = Interlock(rig.camera, rig.clock, camera_is_off=camera_is_off)
+        if isinstance(rig.lever, ports.InterlockedLever):
             rig.lever.obey(self._interlock.permits)
+
+    @property
+    def scene(self) -> SceneName:
+        return self.table.state.dialogue.scene
 
     def post(self, what: Input | Callable[[], None]) -> None:
         """From any thread: an input for the table, or something to do on the loop's thread."""
@@ -106,7 +101,7 @@ class Loop:
     def run(self) -> Ending:
         try:
             while not self.ending:
-                self.turn(ASLEEP_TICK_S if self.table.host.scene == "asleep" else TICK_S)
+                self.turn(ASLEEP_TICK_S if self.scene is SceneName.ASLEEP else TICK_S)
             return self.ending
         finally:
             self.rig.lever.halt()
@@ -114,7 +109,7 @@ class Loop:
     def close(self) -> None:
         """The servo first, whatever happens to the rest."""
         with ExitStack() as stack:
-            for part in (self.ledger, self.rig.eyes, self.rig.voice, self.rig.lever):
+            for part in (self.storage, self.rig.camera, self.rig.voice, self.rig.lever):
                 stack.callback(part.close)
 
     def turn(self, wait_s: float = 0.0) -> None:
@@ -125,11 +120,14 @@ class Loop:
             except queue.Empty:
                 break
             wait_s = 0.0
-            what() if callable(what) else self._step(what)
+            if callable(what):
+                what()
+            else:
+                self._step(what)
         if self.ending:
             return
         self.rig.lever.tend()
-        self.ledger.tend()
+        self.storage.tend()
         self._step(self.teacher.tend())
         self._show()
         self._report_parts()
@@ -138,26 +136,26 @@ class Loop:
 
     def parts(self) -> dict[str, tuple[Health, str]]:
         rig = self.rig
-        parts = {"camera": rig.eyes, "lever": rig.lever, "speaker": rig.voice}
+        parts = {"camera": rig.camera, "lever": rig.lever, "speaker": rig.voice}
         told = {name: (part.health, part.detail) for name, part in parts.items()}
-        return told | {"storage": (self.ledger.health, self.ledger.detail)}
+        return told | {"storage": (self.storage.health, self.storage.detail)}
 
     def adjust_sound(self, **changes: int | bool | str) -> None:
-        self.household.change({f"sound.{name}": value for name, value in changes.items()})
-        sound = self.household.settings.sound
+        self.settings.change({f"sound.{name}": value for name, value in changes.items()})
+        sound = self.settings.current.sound
         self.rig.voice.adjust(volume=sound.volume, brief=sound.brief, language=sound.language)
 
     def _moment(self, happened: Input | None) -> Moment:
-        rig, volume = self.rig, self.household.settings.sound.volume
-        camera = rig.eyes.health
+        rig, volume = self.rig, self.settings.current.sound.volume
+        camera = rig.camera.health
         # A toy that has been taught had a camera, so the lack of one is a fault.
         if camera is Health.ABSENT and self.teacher.profile:
-            camera = Health.ABSENT if self.table.host.house.camera_is_off else Health.FAULTY
+            camera = Health.ABSENT if self.table.state.config.camera_is_off else Health.FAULTY
         speaker = rig.voice.health if volume else Health.ABSENT
         return Moment(
             rig.clock.now_s(),
             sight_of(self.frame),
-            Parts(camera, rig.lever.health, speaker, self.ledger.health),
+            Parts(camera, rig.lever.health, speaker, self.storage.health),
             rig.voice.speaking,
             rig.lever.moving,
             happened,
@@ -167,7 +165,7 @@ class Loop:
 
     def _step(self, happened: Input | None) -> None:
         rig = self.rig
-        self.frame = rig.eyes.newest()
+        self.frame = rig.camera.newest()
         if rig.lever.moving and not self._interlock.permits():
             rig.lever.halt()  # for a lever that does not ask the interlock itself
         for effect in self.table.step(self._moment(happened)):
@@ -185,7 +183,7 @@ class Loop:
         rig = self.rig
         match effect:
             case effects.Keep(facts=facts):
-                self.ledger.keep(facts)
+                self.storage.keep(facts)
             case effects.Say(speech=speech):
                 self._say(speech)
             case Do.HUSH:
@@ -194,11 +192,11 @@ class Loop:
             case effects.Introduce(names=names):
                 rig.voice.seat(names)
             case effects.ChangeVolume(steps=steps):
-                volume = self.household.settings.sound.volume + steps * VOLUME_STEP
+                volume = self.settings.current.sound.volume + steps * VOLUME_STEP
                 self.adjust_sound(volume=min(max(volume, LEAST_VOLUME), 100))
             case Do.ACCEPT_SIGHT:
-                if self.frame and self.frame.reading and isinstance(rig.eyes, LearningEyes):
-                    rig.eyes.accept(self.frame.reading)
+                if self.frame and self.frame.reading and isinstance(rig.camera, ports.LearningFeed):
+                    rig.camera.accept(self.frame.reading)
             case Do.PULL_LEVER if self._interlock.permits():
                 rig.lever.pull()
             case effects.MoveServo(width_us=width_us) if self._interlock.permits():
@@ -206,7 +204,7 @@ class Loop:
             case Do.HALT_LEVER:
                 rig.lever.halt()
             case effects.SaveLever():
-                self.household.change({f"lever.{name}": v for name, v in vars(effect).items()})
+                self.settings.change({f"lever.{name}": v for name, v in vars(effect).items()})
                 rig.lever.set_up(effect.rest_us, effect.release_us)
             case effects.UseToy(game=game):
                 self.teacher.use_toy(game)
@@ -230,10 +228,11 @@ class Loop:
             self.reporter.caption(text)
 
     def _show(self) -> None:
-        host, rig = self.table.host, self.rig
-        warning = host.scene == "countdown" or rig.lever.moving
-        glow = Glow.BLINK if warning else Glow.ON if host.asking and host.heard else Glow.OFF
+        dialogue, rig = self.table.state.dialogue, self.rig
+        warning = self.scene is SceneName.COUNTDOWN or rig.lever.moving
+        wants_tap = dialogue.asking and dialogue.heard
+        glow = Glow.BLINK if warning else Glow.ON if wants_tap else Glow.OFF
         if glow is not self.glow and self.light:
             self.light.show(glow)
         self.glow = glow
-        rig.eyes.pace(Pace.STROKE if rig.lever.moving else _PACES.get(host.scene, Pace.IDLE))
+        rig.camera.pace(Pace.STROKE if rig.lever.moving else _PACES.get(self.scene, Pace.IDLE))

@@ -56,9 +56,9 @@ class Recorder:
         self._stopped = True
 
     def _note_effect(self, effect: Effect) -> None:
-        host = self._loop.table.host
-        record = host.record
-        if isinstance(effect, Introduce) and host.playing and record and not self._record:
+        game = self._loop.table.state.game
+        record = game.record
+        if isinstance(effect, Introduce) and game.playing and record and not self._record:
             self._record = record
             self._write({**to_event(record.started), "version": VERSION})
             self._keep_profile()

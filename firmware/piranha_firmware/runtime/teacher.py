@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.games._entry import Corners
+from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games.profiles import Profiles
-from piranha_firmware.games.shelf import TOYS, Corners
-from piranha_firmware.ports import Clock, Eyes
+from piranha_firmware.ports import CameraFeed, Clock
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.table.inputs import Checked
 from piranha_vision import Picture, Profile, TeachingFault, VisionError
@@ -40,12 +40,17 @@ class AtOnce(Executor):
 
 
 class Teacher:
-    """Also keeps the eyes supplied with the profile of whichever toy is in use."""
+    """Also keeps the camera supplied with the profile of whichever toy is in use."""
 
     def __init__(
-        self, eyes: Eyes, profiles: Profiles, clock: Clock, worker: Executor, reporter: Reporter
+        self,
+        camera: CameraFeed,
+        profiles: Profiles,
+        clock: Clock,
+        worker: Executor,
+        reporter: Reporter,
     ) -> None:
-        self._eyes, self._profiles, self._clock = eyes, profiles, clock
+        self._camera, self._profiles, self._clock = camera, profiles, clock
         self._worker, self._reporter = worker, reporter
         self._game = ""
         self._pictures: dict[str, Picture] = {}
@@ -62,13 +67,17 @@ class Teacher:
         except (VisionError, UserError) as error:
             self._reporter.note(f"{error} Teach the toy again to replace it.")
             self.profile = None
-        self._eyes.watch(self.profile)
+        self._camera.watch(self.profile)
 
     def take_picture(self, step: str) -> None:
         self._wanted, self._job = (step, self._clock.now_s() + POSE_S), None
 
+    def drag_corners(self, corners: Corners) -> None:
+        """Safe from any thread."""
+        self.dragged_corners = dict(corners)
+
     def learn(self) -> None:
-        learn = TOYS[self._game].learn
+        learn = GAMES[self._game].spots().learn
         self._job = self._worker.submit(learn, dict(self._pictures), self.dragged_corners)
 
     def forget_pictures(self) -> None:
@@ -95,12 +104,12 @@ class Teacher:
         return Checked()
 
     def _snap(self, step: str, due_s: float) -> Checked | None:
-        frame = self._eyes.newest()
+        frame = self._camera.newest()
         if frame and frame.taken_s >= due_s:
             self._wanted, self._pictures[step] = None, frame.picture
             steps = list(self._pictures)
             so_far = {name: self._pictures[name] for name in steps[: steps.index(step) + 1]}
-            self._job = self._worker.submit(partial(_check, self._game, step, so_far))
+            self._job = self._worker.submit(_check, self._game, step, so_far)
         elif self._clock.now_s() > due_s + LONGEST_WAIT_S:
             self._wanted = None
             return Checked("missing", step)
@@ -115,10 +124,11 @@ class Teacher:
         for note in profile.notes:
             self._reporter.note(note)
         self.profile = profile
-        self._eyes.watch(profile)
+        self._camera.watch(profile)
         return Checked()
 
 
 def _check(game: str, step: str, pictures: dict[str, Picture]) -> Corners | None:
-    TOYS[game].check_step(step, pictures)
-    return TOYS[game].guess_corners(pictures)
+    spots = GAMES[game].spots()
+    spots.check_step(step, pictures)
+    return spots.guess_corners(pictures)

@@ -14,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.settings import values
-from piranha_firmware.settings.notes import HEADING, NOTES
+from piranha_firmware.settings.notes import HEADING, note_on
 from piranha_firmware.settings.schema import VERSION, Settings
 from piranha_firmware.text import read_text, reason
 
@@ -147,7 +147,7 @@ def _for_toml(value: Any) -> Any:
 
 
 def _note(key: str) -> list[str]:
-    return [f"# {NOTES[key]}"] if key in NOTES else []
+    return [f"# {note}"] if (note := note_on(key)) else []
 
 
 @contextmanager

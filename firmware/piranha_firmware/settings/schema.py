@@ -1,10 +1,11 @@
 """Every setting, its default and its limits."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field, structs
 
+from piranha_firmware.games._registry import GAMES
 from piranha_rules.river.house import HouseRules as RiverRules
 from piranha_rules.seals.house import HouseRules as SealRules
 
@@ -112,3 +113,17 @@ class Settings(Section, frozen=True):
     camera: Camera = field(default_factory=Camera)
     sound: Sound = field(default_factory=Sound)
     page: Page = field(default_factory=Page)
+    # A game needs no field of its own: house rules that were set for it are kept here, by name.
+    other_games: tuple[tuple[str, Any], ...] = ()
+
+    def section(self, name: str) -> Any:
+        """Each game's house rules are the section that has its name."""
+        if name in self.__struct_fields__:
+            return getattr(self, name)
+        return dict(self.other_games).get(name) or GAMES[name].game.house_rules()
+
+    def with_section(self, name: str, section: object) -> "Settings":
+        if name in self.__struct_fields__:
+            return structs.replace(self, **{name: section})
+        games = dict(self.other_games) | {name: section}
+        return structs.replace(self, other_games=tuple(games.items()))

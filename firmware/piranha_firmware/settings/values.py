@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
@@ -12,6 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.games._registry import GAMES
 from piranha_firmware.settings.schema import VERSION, Settings
 
 MAX_TEXT = 200
@@ -24,10 +25,9 @@ _UNUSED = ("none", "off", "unused", "false")
 _KEYWORDS = ("auto", "none", "espeak", "picamera", "webcam", "default")
 
 
-@cache
 def kinds() -> dict[str, inspect.Type]:
     """Every dotted key with its type, in the file's order."""
-    return dict(_leaves(inspect.type_info(Settings), ""))
+    return {key: kind for key, (_, kind) in _types(tuple(GAMES)).items()}
 
 
 def plain(key: str) -> str:
@@ -75,7 +75,7 @@ def flatten(document: Mapping[str, Any]) -> dict[str, Any]:
 
 def value_of(settings: Settings, key: str) -> Any:
     section, _, name = key.rpartition(".")
-    return getattr(getattr(settings, section) if section else settings, name)
+    return getattr(settings.section(section) if section else settings, name)
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
@@ -85,21 +85,19 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
         key = known_key(written)
         section, _, name = key.rpartition(".")
         sections.setdefault(section, {})[name] = typed(key, value)
-    replaced = sections.pop("", {})
+    settings = msgspec.structs.replace(settings, **sections.pop("", {}))
     for section, values in sections.items():
-        old = getattr(settings, section)
+        old = settings.section(section)
         fields = dataclasses.asdict if dataclasses.is_dataclass(old) else msgspec.structs.asdict
         try:
-            replaced[section] = type(old)(**fields(old) | values)
+            settings = settings.with_section(section, type(old)(**fields(old) | values))
         except ValueError as error:
             raise UserError(f"under [{section}], {error}") from None
-    return msgspec.structs.replace(settings, **replaced)
+    return settings
 
 
 def typed(key: str, value: Any) -> Any:
-    kind, annotation = kinds()[key], Settings
-    for name in key.split("."):
-        annotation = get_type_hints(annotation, include_extras=True)[name]
+    annotation, kind = _types(tuple(GAMES))[key]
     try:
         return msgspec.convert(_as_meant(kind, value), annotation)
     except (ValueError, msgspec.ValidationError):
@@ -149,12 +147,16 @@ def _number(value: Any) -> float | None:
     return None
 
 
-def _leaves(kind: inspect.Type, key: str) -> Iterator[tuple[str, inspect.Type]]:
-    if isinstance(kind, inspect.StructType | inspect.DataclassType):
-        for field in kind.fields:
-            yield from _leaves(field.type, f"{key}.{field.name}".lstrip("."))
-    else:
-        yield key, kind
+@cache
+def _types(games: tuple[str, ...]) -> dict[str, tuple[Any, inspect.Type]]:
+    """Each dotted key's annotation, and msgspec's description of it."""
+    sections = get_type_hints(Settings) | {game: GAMES[game].game.house_rules for game in games}
+    del sections["other_games"]
+    annotations = {"version": sections.pop("version")}
+    for section, shape in sections.items():
+        for name, annotation in get_type_hints(shape, include_extras=True).items():
+            annotations[f"{section}.{name}"] = annotation
+    return {key: (each, inspect.type_info(each)) for key, each in annotations.items()}
 
 
 def _shown(value: Any) -> str:

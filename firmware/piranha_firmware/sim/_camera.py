@@ -3,17 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
 
-from piranha_firmware.sim.paint_river import paint_river
-from piranha_firmware.sim.paint_seals import paint_seals
-from piranha_firmware.sim.river_toy import RiverState
-from piranha_firmware.sim.seal_toy import SealState
-from piranha_firmware.sim.sketch import HEIGHT, Picture, Point
+from piranha_firmware.games._sketch import HEIGHT, Picture, Point
 
-_State = RiverState | SealState
+_State = Any  # of a SimulatedToy
+_Paint = Callable[[_State, Point], Picture]
 
 # Where a hand is, from the place that it is reaching for, in the frame of its coming or going.
 _ARRIVING, _LEAVING = (8.0, 30.0), (40.0, 130.0)
@@ -37,8 +35,10 @@ class SimulatedCamera:
 
     name = "simulated camera"
 
-    def __init__(self, state: Callable[[], _State], conditions: Conditions) -> None:
-        self._state, self._conditions = state, conditions
+    def __init__(
+        self, subject: Callable[[], tuple[_State, _Paint]], conditions: Conditions
+    ) -> None:
+        self._subject, self._conditions = subject, conditions
         self._painted: tuple[_State, Picture] | None = None
         self._last: _State | None = None
         self._frames = 0
@@ -62,31 +62,26 @@ class SimulatedCamera:
         self._painted = self._last = None
 
     def _scene(self) -> Picture:
-        state = self._state()
+        state, paint = self._subject()
         last, self._last = self._last, state
         before = last.hand if last and type(last) is type(state) else None
         if state.hand and state.hand != before:
-            return _with_moving_hand(state, _ARRIVING)
+            return _with_moving_hand(paint, state, _ARRIVING)
         if state.hand and self._conditions.waving:
             turn = self._frames * 1.1
-            return _with_moving_hand(state, (_WAVE_PX * math.cos(turn), _WAVE_PX * math.sin(turn)))
+            wave = _WAVE_PX * math.cos(turn), _WAVE_PX * math.sin(turn)
+            return _with_moving_hand(paint, state, wave)
         if before and not state.hand:
-            return _with_moving_hand(replace(state, hand=before), _LEAVING)
+            return _with_moving_hand(paint, replace(state, hand=before), _LEAVING)
         if self._painted is None or self._painted[0] != state:
-            self._painted = state, _paint(state)
+            self._painted = state, paint(state, (0, 0))
         return self._painted[1]
 
 
-def _paint(state: _State, hand_offset: Point = (0, 0)) -> Picture:
-    if isinstance(state, RiverState):
-        return paint_river(state, hand_offset)
-    return paint_seals(state, hand_offset)
-
-
-def _with_moving_hand(state: _State, offset: Point) -> Picture:
+def _with_moving_hand(paint: _Paint, state: _State, offset: Point) -> Picture:
     """Only the hand is smeared, since only it moves during the exposure."""
-    behind = _paint(replace(state, hand=None))
-    hand = cv2.subtract(_paint(state, offset), behind, dtype=cv2.CV_16S)
+    behind = paint(replace(state, hand=None), (0, 0))
+    hand = cv2.subtract(paint(state, offset), behind, dtype=cv2.CV_16S)
     smeared = cv2.blur(hand, (_BLUR_PX // 3, _BLUR_PX))
     return np.asarray(cv2.add(behind, smeared, dtype=cv2.CV_8U), np.uint8)
 

@@ -3,12 +3,12 @@
 import random
 from collections.abc import Callable
 
-from piranha_firmware.sim.habits import Doing, Habits
-from piranha_firmware.sim.river_habits import RiverHabits
-from piranha_firmware.sim.seal_habits import SealHabits
+from piranha_firmware.games._registry import GAMES
+from piranha_firmware.games._simulator import Doing, Habits
 from piranha_firmware.sim.stage import Stage
+from piranha_firmware.table._names import Answer, SceneName
+from piranha_firmware.table._state import TableState
 from piranha_firmware.table.button import DRUMMING_S
-from piranha_firmware.table.host import Host
 from piranha_firmware.table.inputs import Press
 
 GLANCE_S = 0.1
@@ -16,22 +16,22 @@ BETWEEN_TAPS_S = 1.2
 
 
 class Children:
-    """`host` and `press` are asked afresh each time, so the children outlast a restart."""
+    """`table` and `press` are asked afresh each time, so the children outlast a restart."""
 
     def __init__(
         self,
         stage: Stage,
         seed: int,
         players: int,
-        host: Callable[[], Host],
+        table: Callable[[], TableState],
         press: Callable[[Press], None],
     ) -> None:
-        self._stage, self._host, self._press = stage, host, press
+        self._stage, self._table, self._press = stage, table, press
         self._chance = chance = random.Random(f"children/{seed}")
         self._players = players
-        self._habits: dict[str, Habits] = {
-            "piranha": RiverHabits(stage.river, chance, host),
-            "seals": SealHabits(stage.seals, chance, host),
+        self._habits = {
+            game: GAMES[game].simulator().habits(toy, chance, table)
+            for game, toy in stage.toys.items()
         }
         self._doing: Doing | None = None
         self._due_s = 0.0
@@ -54,56 +54,57 @@ class Children:
     def _live(self) -> Doing:
         while True:
             yield GLANCE_S
-            host = self._host()
-            if host.scene == "asleep":
+            dialogue, record = self._table().dialogue, self._table().game.under_way
+            if dialogue.scene is SceneName.ASLEEP:
                 yield from self._tap()
-            elif host.heard:
-                if host.playing and host.record and host.scene != "menu":
-                    yield from self.habits.act(host.record)
+            elif dialogue.heard:
+                if record and dialogue.scene is not SceneName.MENU:
+                    yield from self.habits.act(record)
                 yield from self._answer()
 
     def _answer(self) -> Doing:
-        host = self._host()
-        key = host.asking
-        if not key or not host.heard:
+        table = self._table()
+        dialogue, key = table.dialogue, table.dialogue.asking
+
+        def is_still_asked() -> bool:
+            return self._table() is table and dialogue.asking == key
+
+        if not key or not dialogue.heard:
             return
-        dawdle_s = 20.0 if key == "roll" and self._chance.random() < 0.02 else 1.0
+        dawdle_s = 20.0 if key == Answer.ROLL and self._chance.random() < 0.02 else 1.0
         yield self._chance.uniform(0.2, dawdle_s)
-        if self._host() is not host or host.asking != key or not host.heard:
+        if not is_still_asked() or not dialogue.heard:
             return
-        if not self._says_yes(host, key):
-            while self._host() is host and host.asking == key and host.scene == "lobby":
+        if not self._says_yes(table, key):
+            while is_still_asked() and dialogue.scene is SceneName.LOBBY:
                 yield GLANCE_S
             return
-        if key == "roll" and host.playing and host.record and not self.habits.agrees(host.record):
+        record = table.game.under_way
+        if key == Answer.ROLL and record and not self.habits.agrees(record):
             self.disagreements += 1
-            self.habits.set_out(host.record)
+            self.habits.set_out(record)
             yield BETWEEN_TAPS_S
             return
         yield from self._tap()
-        if key == "roll" and self._chance.random() < 0.08:
+        if key == Answer.ROLL and self._chance.random() < 0.08:
             yield from self._mash()
 
-    def _says_yes(self, host: Host, key: str) -> bool:
-        if host.scene in ("menu", "teach", "lever"):
+    def _says_yes(self, table: TableState, key: str) -> bool:
+        choices = table.dialogue.choices
+        if table.dialogue.scene in (SceneName.MENU, SceneName.TEACH, SceneName.LEVER):
             return False
-        if host.playing and host.record:
-            return self.habits.says_yes(host.record, key)
-        if key in host.house.shelf:
+        if record := table.game.under_way:
+            return self.habits.says_yes(record, key)
+        if key in table.config.games:
             return key == self._stage.game
-        if "everyone" in host.choices or "computer" in host.choices:
-            return self._says_yes_to_joining(host, key)
-        if "new" in host.choices:
-            return key == ("carry_on" if "carry_on" in host.choices else "new")
-        return len(host.choices) == 1 or self._chance.random() < 0.6
-
-    def _says_yes_to_joining(self, host: Host, key: str) -> bool:
-        box = host.house.shelf[host.toy]
-        seats = box.game.opening(box.rules).players
-        seated = sum(seat not in host.choices for seat in seats)
-        if seated >= self._players:
-            return key == "everyone"
-        return key in seats and self._chance.random() < 0.6
+        if Answer.EVERYONE in choices or Answer.COMPUTER in choices:
+            seats = table.config.games[table.game.toy].opening().players
+            if sum(seat not in choices for seat in seats) >= self._players:
+                return key == Answer.EVERYONE
+            return key in seats and self._chance.random() < 0.6
+        if Answer.NEW in choices:
+            return key == (Answer.CARRY_ON if Answer.CARRY_ON in choices else Answer.NEW)
+        return len(choices) == 1 or self._chance.random() < 0.6
 
     def _tap(self) -> Doing:
         self._press(Press.DOWN)
@@ -113,7 +114,7 @@ class Children:
 
     def _mash(self) -> Doing:
         """Begun while the companion is speaking, as the excitement of a roll takes them."""
-        if not self._host().heard:
+        if not self._table().dialogue.heard:
             for _ in range(self._chance.randint(3, 8)):
                 self._press(Press.TAP)
                 yield 0.15

@@ -93,7 +93,7 @@ class Teach:
     game: str
 
 
-class Wish(StrEnum):
+class Command(StrEnum):
     UNDO = "undo"
     HINT = "hint"
     SAY_AGAIN = "say_again"
@@ -115,14 +115,14 @@ class Paired:
 
 
 @dataclass(frozen=True)
-class Retold:
+class RecordedFacts:
     """From a recording: facts that rested on the players' word, which no picture can give again."""
 
     facts: tuple[Fact, ...]
 
 
-Order = Pick | EnterFace | NewGame | Correct | Teach | Wish
-Input = Press | Order | Checked | Paired | Retold
+Order = Pick | EnterFace | NewGame | Correct | Teach | Command
+Input = Press | Order | Checked | Paired | RecordedFacts
 
 
 @dataclass(frozen=True)

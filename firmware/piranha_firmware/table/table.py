@@ -5,133 +5,135 @@ from contextlib import suppress
 from typing import Any
 
 from piranha_firmware.errors import UserError
-from piranha_firmware.table import lines, orders
+from piranha_firmware.table import inputs, lines
+from piranha_firmware.table._config import TableConfig
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._orders import Situation, check
+from piranha_firmware.table._scenes.greeting import greet, news, until_parts_have_started
+from piranha_firmware.table._scenes.lever_set_up import set_up_lever
+from piranha_firmware.table._scenes.lobby import lobby, set_up_game
+from piranha_firmware.table._scenes.menu import menu
+from piranha_firmware.table._scenes.play import play, restore
+from piranha_firmware.table._scenes.teaching import teach
+from piranha_firmware.table._scenes.waiting import until_heard
+from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, TableState
 from piranha_firmware.table.effects import Do, Effect
-from piranha_firmware.table.greeting import greet, news, until_parts_have_started
-from piranha_firmware.table.host import Host, Scene
-from piranha_firmware.table.house import House
-from piranha_firmware.table.inputs import (
-    Correct,
-    Moment,
-    NewGame,
-    Order,
-    Paired,
-    Parts,
-    Press,
-    Retold,
-    Teach,
-    Wish,
-)
-from piranha_firmware.table.lever_set_up import set_up_lever
-from piranha_firmware.table.lobby import lobby, start_as_ordered
-from piranha_firmware.table.menu import menu
-from piranha_firmware.table.play import play, restore
-from piranha_firmware.table.teaching import teach
-from piranha_firmware.table.waiting import until_heard
+from piranha_firmware.table.inputs import Command, Moment, Order, Parts, Press
 from piranha_rules.facts import Undone
 from piranha_rules.game import Facts
 from piranha_rules.record import Record
 
-Script = Callable[[Host], Scene[Any]]
+Script = Callable[[TableState], Scene[Any]]
+
+_CANCELLABLE = (SceneName.MENU, SceneName.TEACH, SceneName.LEVER, SceneName.COUNTDOWN)
 
 
 class Table:
-    def __init__(self, house: House, last: Record[Any] | None, opening: Script = greet) -> None:
-        self.host = Host(house, last)
-        self.host.use_toy(house.only_game or (last.game.name if last else next(iter(house.shelf))))
-        self._scene = self._then_play(opening(self.host))
+    def __init__(
+        self, config: TableConfig, last: Record[Any] | None, opening: Script = greet
+    ) -> None:
+        self.state = TableState(config, last)
+        first_toy = last.game.name if last else next(iter(config.games))
+        self.state.game.use_toy(config.only_game or first_toy)
+        self._scene = self._then_play(opening(self.state))
         self._parts: Parts | None = None
 
     def step(self, moment: Moment) -> list[Effect]:
-        host = self.host
-        host.begin(moment)
+        dialogue = self.state.dialogue
+        self.state.senses.begin(moment)
+        dialogue.listen()
         if self._parts and self._parts != moment.parts:
-            host.remind(*news(self._parts, moment.parts))
+            dialogue.remind(*news(self._parts, moment.parts))
         self._parts = moment.parts
         match moment.happened:
-            case Press.HOLD if host.scene != "menu":
-                self._interrupt(menu(host))
-            case Paired():
-                host.remind(lines.PAIRED())
-            case Retold(facts=facts):
-                self._interrupt(_retell(host, facts))
-            case NewGame() | Correct() | Teach() | Wish() as order:
+            case Press.HOLD if dialogue.scene is not SceneName.MENU:
+                self._interrupt(menu(self.state))
+            case inputs.Paired():
+                dialogue.remind(lines.PAIRED())
+            case inputs.RecordedFacts(facts=facts):
+                self._interrupt(_replay(self.state, facts))
+            case inputs.NewGame() | inputs.Correct() | inputs.Teach() | Command() as order:
                 # The page checked it, but the game may have moved on since.
                 with suppress(UserError):
-                    orders.check(host, order)
+                    check(Situation.of(self.state), order)
                     self._obey(order)
         next(self._scene)
-        effects, host.effects = host.effects, []
-        return effects
+        return dialogue.take_effects()
 
     def _then_play(self, first: Scene[Any]) -> Scene[None]:
         yield from first
         while True:
-            yield from play(self.host) if self.host.playing else lobby(self.host)
+            yield from play(self.state) if self.state.game.playing else lobby(self.state)
 
     def _interrupt(self, scene: Scene[Any]) -> None:
         self._scene.close()
-        self.host.hush()
-        self.host.offer({})
+        self.state.dialogue.hush()
+        self.state.dialogue.offer({})
         self._scene = self._then_play(scene)
 
     def _obey(self, order: Order) -> None:
-        host, shelf = self.host, self.host.house.shelf
+        table = self.state
+        dialogue, game, games = table.dialogue, table.game, table.config.games
         match order:
-            case NewGame():
-                host.playing = False
-                self._interrupt(start_as_ordered(host, shelf[order.game], order.seats, order.rules))
-            case Correct():
-                self._interrupt(_correct(host, order))
-            case Teach(game=game):
-                self._interrupt(teach(host, shelf[game]))
-            case Wish.UNDO:
-                self._interrupt(_undo(host))
-            case Wish.SET_UP_LEVER:
-                self._interrupt(set_up_lever(host))
-            case Wish.CANCEL if host.scene in ("menu", "teach", "lever", "countdown"):
-                self._interrupt(_cancel(host))
-            case Wish.HINT:
-                host.hint_wanted = True
-                self._interrupt(until_heard(host))
-            case Wish.SAY_AGAIN if not host.speaking and host.scene != "countdown":
-                host.say_again()
+            case inputs.NewGame(name, seats, rules):
+                self._interrupt(
+                    set_up_game(table, games[name], seats, rules, seating_is_order=True)
+                )
+            case inputs.Correct():
+                self._interrupt(_correct(dialogue, game, order))
+            case inputs.Teach(name):
+                self._interrupt(teach(table.senses, dialogue, game, games[name]))
+            case Command.UNDO:
+                self._interrupt(_undo(table))
+            case Command.SET_UP_LEVER:
+                self._interrupt(set_up_lever(table))
+            case Command.CANCEL if dialogue.scene in _CANCELLABLE:
+                self._interrupt(_cancel(dialogue))
+            case Command.HINT:
+                game.want_hint()
+                self._interrupt(until_heard(dialogue))
+            case Command.SAY_AGAIN if not dialogue.speaking:
+                if dialogue.scene is not SceneName.COUNTDOWN:
+                    dialogue.say_again()
 
 
-def _correct(host: Host, order: Correct) -> Scene[None]:
-    assert host.record
-    host.keep(host.record.game.correct(host.record.state, order.position))
-    host.say(lines.CORRECTED())
-    yield from until_heard(host)
+def _correct(dialogue: Dialogue, game: CurrentGame, order: inputs.Correct) -> Scene[None]:
+    assert game.record
+    game.keep(game.record.game.correct(game.record.state, order.position))
+    dialogue.say(lines.CORRECTED())
+    yield from until_heard(dialogue)
 
 
-def _retell(host: Host, facts: Facts) -> Scene[None]:
-    assert host.record
+def _replay(table: TableState, facts: Facts) -> Scene[None]:
+    record = table.game.record
+    assert record
     if any(isinstance(fact, Undone) for fact in facts):
-        yield from _undo(host) if host.record.can_undo else ()
-    elif not host.record.over:
-        host.keep(facts)
+        if record.can_undo:
+            yield from _undo(table)
+    elif not record.over:
+        table.game.keep(facts)
 
 
-def _undo(host: Host) -> Scene[None]:
-    host.undo()
-    yield from restore(host)
+def _undo(table: TableState) -> Scene[None]:
+    table.game.undo()
+    yield from restore(table.senses, table.dialogue, table.game)
 
 
-def _cancel(host: Host) -> Scene[None]:
-    host.say(lines.TEACH_KEPT() if host.scene in ("teach", "lever") else lines.MENU_CLOSED())
-    yield from until_heard(host)
+def _cancel(dialogue: Dialogue) -> Scene[None]:
+    setting_up = dialogue.scene in (SceneName.TEACH, SceneName.LEVER)
+    dialogue.say(lines.TEACH_KEPT() if setting_up else lines.MENU_CLOSED())
+    yield from until_heard(dialogue)
 
 
-def errand(job: Callable[[Host], Scene[bool]], report: Callable[[bool], None]) -> Script:
+def errand(job: Callable[[TableState], Scene[bool]], report: Callable[[bool], None]) -> Script:
     """An opening that does one job, such as teaching, and then ends the program."""
 
-    def run(host: Host) -> Scene[None]:
+    def run(table: TableState) -> Scene[None]:
         try:
-            yield from until_parts_have_started(host)
-            report((yield from job(host)))
-            yield from until_heard(host)
+            yield from until_parts_have_started(table.senses)
+            report((yield from job(table)))
+            yield from until_heard(table.dialogue)
         finally:
-            host.do(Do.FINISH)
+            table.dialogue.do(Do.FINISH)
 
     return run

@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from piranha_firmware.ports import Clock, Voice
+from piranha_firmware.settings.schema import Sound as SoundSettings
 from piranha_firmware.voice.captions import CaptionVoice
 from piranha_firmware.voice.phrasebook import Phrasebook
 from piranha_rules.cues import Script, Sound
-
-if TYPE_CHECKING:
-    from piranha_firmware.ports import Clock, Voice
-    from piranha_firmware.settings.schema import Sound as SoundSettings
 
 __all__ = ["CaptionVoice", "Phrasebook", "check_sound", "open_voice", "sound_wav"]
 
 
 def open_voice(
-    sound_settings: "SoundSettings", data_folder: Path, clock: "Clock", scripts: Sequence[Script]
-) -> "Voice":
+    sound_settings: SoundSettings, data_folder: Path, clock: Clock, scripts: Sequence[Script]
+) -> Voice:
     """The voice for real play, whatever this machine has or lacks."""
     from piranha_firmware.voice.aloud import AloudVoice
     from piranha_firmware.voice.outputs import find_outputs
@@ -30,7 +27,7 @@ def open_voice(
     return AloudVoice(sound_settings, data_folder, clock, scripts, speaker)
 
 
-def check_sound(sound_settings: "SoundSettings", data_folder: Path) -> str:
+def check_sound(sound_settings: SoundSettings, data_folder: Path) -> str:
     """Says what works, and plays nothing. Raises DeviceAbsent or DeviceFault with the cure."""
     from piranha_firmware.voice.check import check
 

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.ports import Clock
 from piranha_firmware.settings.schema import Sound as SoundSettings
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice import espeak
@@ -23,9 +23,6 @@ from piranha_firmware.voice.rehearsal import Rehearsal, repertoire
 from piranha_firmware.voice.speaker import Speaker
 from piranha_rules.cues import Script, Sound
 
-if TYPE_CHECKING:
-    from piranha_firmware.ports import Clock
-
 
 class AloudVoice(CaptionVoice):
     """Keeps the captions' time whenever it cannot be heard.
@@ -37,7 +34,7 @@ class AloudVoice(CaptionVoice):
         self,
         settings: SoundSettings,
         data_folder: Path,
-        clock: "Clock",
+        clock: Clock,
         scripts: Sequence[Script],
         speaker: Speaker,
     ) -> None:

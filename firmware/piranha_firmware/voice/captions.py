@@ -1,14 +1,11 @@
 """A silent voice that only keeps time, for the simulator, recordings and broken speakers."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
+from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice.phrasebook import Phrase, Phrasebook, caption_of
 from piranha_rules.cues import Cue, Sound, Speech
-
-if TYPE_CHECKING:  # the ports bring OpenCV with them
-    from piranha_firmware.ports import Clock
 
 SOUND_LENGTH_S = {
     Sound.RATTLE: 0.5,
@@ -36,7 +33,7 @@ class CaptionVoice:
     """Counts as speaking for `seconds_per_say` a call, or else as long as the words would take."""
 
     def __init__(
-        self, phrasebook: Phrasebook, clock: "Clock", seconds_per_say: float | None = None
+        self, phrasebook: Phrasebook, clock: Clock, seconds_per_say: float | None = None
     ) -> None:
         self._phrasebook = phrasebook
         self._clock = clock

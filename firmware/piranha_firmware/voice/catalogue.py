@@ -1,12 +1,13 @@
-"""The wording of one language, read from the TOML files under `lines/`."""
+"""The wording of one language, read from the TOML files under `lines/`, here and in each game."""
 
 import functools
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from piranha_firmware.games._registry import GAMES
 from piranha_rules.cues import Cue
 
 LANGUAGES = ("en", "de")
@@ -56,32 +57,24 @@ class Catalogue:
         return str(Locale(self.language).plural_form(count))
 
 
-@functools.cache
 def catalogue(language: str) -> Catalogue:
-    """`words.toml` holds the words; every other file holds the lines of the script of its name."""
-    documents: dict[str, dict[str, Any]] = {
-        file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
-        for file in (files(__package__) / "lines" / language).iterdir()
-        if file.name.endswith(".toml")
-    }
-    vocabulary = documents.pop("words")
+    return _read(language, Path(__file__).parent, *(entry.folder for entry in GAMES.values()))
 
-    def gather(section: str) -> dict[str, Wording]:
-        return {
-            f"{script}.{key}": wording
-            for script, document in documents.items()
-            for key, wording in document.get(section, {}).items()
-        }
 
+@functools.cache
+def _read(language: str, *folders: Path) -> Catalogue:
+    """A file holds lines of the script of its name. Any file may add words for the slots."""
+    tables: dict[str, dict[str, Any]] = {"lines": {}, "brief": {}, "words": {}, "signs": {}}
+    numbers: list[str] = []
+    for folder in folders:
+        for file in (folder / "lines" / language).glob("*.toml"):
+            document = tomllib.loads(file.read_text(encoding="utf-8"))
+            numbers += document.get("numbers", ())
+            for name, table in tables.items():
+                script = f"{file.stem}." if name in ("lines", "brief") else ""
+                table.update({script + key: text for key, text in document.get(name, {}).items()})
     words = {
         key: Word({"plain": forms} if isinstance(forms, str) else forms)
-        for key, forms in vocabulary["words"].items()
+        for key, forms in tables["words"].items()
     }
-    return Catalogue(
-        language,
-        gather("lines"),
-        gather("brief"),
-        words,
-        vocabulary["numbers"],
-        vocabulary["signs"],
-    )
+    return Catalogue(language, tables["lines"], tables["brief"], words, numbers, tables["signs"])

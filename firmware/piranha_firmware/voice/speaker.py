@@ -9,17 +9,14 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice.audio import RATE_HZ, Samples
 from piranha_firmware.voice.outputs import Feed, Output, Stream
-
-if TYPE_CHECKING:
-    from piranha_firmware.ports import Clock
 
 OPEN_TIMEOUT_S = 5.0
 STALL_S = 1.5
@@ -31,7 +28,7 @@ _LIVE = (Health.STARTING, Health.WORKING)
 
 class Speaker:
     def __init__(
-        self, find: Callable[[], Sequence[Output]], clock: "Clock", leading_silence_s: float
+        self, find: Callable[[], Sequence[Output]], clock: Clock, leading_silence_s: float
     ) -> None:
         self.volume = 100
         self._find = find

@@ -9,11 +9,10 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from piranha_firmware.runtime.desk import Desk
+from piranha_firmware.runtime._page_api import PageApi
 from piranha_firmware.sim.stage import Stage
 from piranha_firmware.web.guards import refusal
 from piranha_firmware.web.messages import encode
-from piranha_firmware.web.toy_view import toy_view
 
 MAX_STREAMS = 8
 LOOK_EVERY_S = 0.05
@@ -22,8 +21,8 @@ STREAM_LASTS_S = 300.0  # frees the place of a browser that has vanished; a live
 
 
 class Feed:
-    def __init__(self, desk: Desk, stage: Stage | None) -> None:
-        self._desk = desk
+    def __init__(self, api: PageApi, stage: Stage | None) -> None:
+        self._api = api
         self._stage = stage
         self._streams = 0
         self._closed = False
@@ -50,7 +49,7 @@ class Feed:
         sent, sent_s = None, 0.0
         ends_s = time.monotonic() + STREAM_LASTS_S
         while is_paired() and not self._closed and (now_s := time.monotonic()) < ends_s:
-            state = {"table": self._desk.snapshot(), "toy": self._stage and toy_view(self._stage)}
+            state = {"table": self._api.snapshot(), "toy": self._stage and self._stage.view()}
             if state != sent or now_s - sent_s > REPEAT_EVERY_S:
                 sent, sent_s = state, now_s
                 yield b"data: " + encode(state) + b"\n\n"

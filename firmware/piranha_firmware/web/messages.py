@@ -50,8 +50,8 @@ class EnterFace(Message):
     face: Key
 
 
-class Wish(Message):
-    wish: inputs.Wish
+class Command(Message):
+    wish: inputs.Command
 
 
 class Teach(Message):

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from piranha_firmware.ports import Frame
-from piranha_firmware.runtime.desk import Desk
+from piranha_firmware.runtime._page_api import PageApi
 from piranha_vision import draw_reading
 
 MAX_WIDTH_PX = 800
@@ -18,15 +18,15 @@ ENCODE_EVERY_S = 0.1
 
 
 class Preview:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, api: PageApi) -> None:
+        self._api = api
         self._encoding = asyncio.Lock()
         self._frame: Frame | None = None
         self._encoded_s = 0.0
         self._jpeg = b""
 
     async def respond(self, request: Request) -> Response:
-        frame = self._desk.frame()
+        frame = self._api.frame()
         if frame is None:
             return Response(status_code=204)
         async with self._encoding:

@@ -1,4 +1,4 @@
-"""The page's routes, which keep working once released. They reach the game only by the desk."""
+"""The page's routes, which keep working once released. They reach the game only by the API."""
 
 import asyncio
 import mimetypes
@@ -16,7 +16,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from piranha_firmware.errors import UserError
-from piranha_firmware.runtime.desk import Desk
+from piranha_firmware.games._registry import GAMES
+from piranha_firmware.runtime._page_api import PageApi
 from piranha_firmware.sim.stage import Stage
 from piranha_firmware.table import inputs
 from piranha_firmware.voice import sound_wav
@@ -33,39 +34,46 @@ STATIC = Path(__file__).with_name("static")
 COOKIE_LASTS_S = 365 * 24 * 3600
 
 
-def site(desk: Desk, pairing: Pairing, feed: Feed, stage: Stage | None) -> Starlette:
+def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Starlette:
     # Some systems call it plain text, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
-    door, clerk = _Door(pairing), _Clerk(desk, ToyHand(desk, stage) if stage else None)
+    browsers, game = (
+        _PairingRoutes(pairing),
+        _GameRoutes(api, ToyHand(api, stage) if stage else None),
+    )
     gets: dict[str, Callable[..., Any]] = {
         "/api/events": feed,
-        "/api/camera": Preview(desk).respond,
-        "/api/corners": clerk.corners,
-        "/api/games": clerk.games,
-        "/api/past-games": clerk.past_games,
+        "/api/camera": Preview(api).respond,
+        "/api/corners": game.corners,
+        "/api/games": game.games,
+        "/api/past-games": game.past_games,
         "/api/sounds/{name}": _sound,
+        "/games/all.js": _all_scripts,
+        "/games/all.css": _all_styles,
     }
     posts: dict[str, Callable[..., Any]] = {
-        "/pair": door.knock,
-        "/api/forget": door.forget,
-        "/api/press": clerk.press,
-        "/api/order/{kind}": clerk.order,
-        "/api/adjust": clerk.adjust,
-        "/api/corners": clerk.drag_corners,
-        "/api/findings": clerk.findings,
-        "/api/toy": clerk.touch_toy,
+        "/pair": browsers.knock,
+        "/api/forget": browsers.forget,
+        "/api/press": game.press,
+        "/api/order/{kind}": game.order,
+        "/api/adjust": game.adjust,
+        "/api/corners": game.drag_corners,
+        "/api/findings": game.findings,
+        "/api/toy": game.touch_toy,
     }
+    pages = {name: entry.folder / "page" for name, entry in GAMES.items()}
     return Starlette(
         routes=[
             *(Route(path, answer, methods=["GET"]) for path, answer in gets.items()),
             *(Route(path, answer, methods=["POST"]) for path, answer in posts.items()),
+            *(Mount(f"/games/{name}", StaticFiles(directory=path)) for name, path in pages.items()),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],
         exception_handlers={UserError: _explain, HTTPException: _explain},
     )
 
 
-class _Door:
+class _PairingRoutes:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing = pairing
 
@@ -83,45 +91,45 @@ class _Door:
         return reply()
 
 
-class _Clerk:
+class _GameRoutes:
     """Starlette runs the plain methods on worker threads, where they may be slow."""
 
-    def __init__(self, desk: Desk, hand: ToyHand | None) -> None:
-        self._desk = desk
+    def __init__(self, api: PageApi, hand: ToyHand | None) -> None:
+        self._api = api
         self._hand = hand
         self._examining = asyncio.Lock()
 
     def games(self, _: Request) -> Response:
-        return reply(self._desk.games())
+        return reply(self._api.games())
 
     def past_games(self, _: Request) -> Response:
-        return reply(self._desk.past_games())
+        return reply(self._api.past_games())
 
     def corners(self, _: Request) -> Response:
-        corners = self._desk.corners()
+        corners = self._api.corners()
         return reply(corners and {name: (float(x), float(y)) for name, (x, y) in corners.items()})
 
     async def drag_corners(self, request: Request) -> Response:
-        self._desk.drag_corners(asdict(await read(request, messages.Corners)))
+        self._api.drag_corners(asdict(await read(request, messages.Corners)))
         return reply()
 
     async def press(self, request: Request) -> Response:
-        self._desk.press((await read(request, messages.Press)).press)
+        self._api.press((await read(request, messages.Press)).press)
         return reply()
 
     async def adjust(self, request: Request) -> Response:
-        await run_in_threadpool(self._desk.adjust, **asdict(await read(request, messages.Adjust)))
+        await run_in_threadpool(self._api.adjust, **asdict(await read(request, messages.Adjust)))
         return reply()
 
     async def order(self, request: Request) -> Response:
-        self._desk.order(await _read_order(request))
+        self._api.order(await _read_order(request))
         return reply()
 
     async def findings(self, _: Request) -> Response:
         if self._examining.locked():
             return refusal(429, "The doctor is already checking; try again in a moment.")
         async with self._examining:
-            return reply(await run_in_threadpool(self._desk.findings))
+            return reply(await run_in_threadpool(self._api.findings))
 
     async def touch_toy(self, request: Request) -> Response:
         if self._hand is None:
@@ -136,7 +144,7 @@ async def _read_order(request: Request) -> inputs.Order:
         case "face":
             return inputs.EnterFace((await read(request, messages.EnterFace)).face)
         case "wish":
-            return (await read(request, messages.Wish)).wish
+            return (await read(request, messages.Command)).wish
         case "teach":
             return inputs.Teach((await read(request, messages.Teach)).game)
         case "correct":
@@ -146,6 +154,17 @@ async def _read_order(request: Request) -> inputs.Order:
             seats = tuple(inputs.Seat(**asdict(seat)) for seat in new.seats)
             return inputs.NewGame(new.game, seats, new.rules)
     raise HTTPException(404, "There is no such order.")
+
+
+def _all_scripts(_: Request) -> Response:
+    imports = "".join(f'import game{n} from "./{name}/game.js";\n' for n, name in enumerate(GAMES))
+    games = ", ".join(f"game{n}" for n in range(len(GAMES)))
+    return Response(f"{imports}export default [{games}];\n", media_type="text/javascript")
+
+
+def _all_styles(_: Request) -> Response:
+    imports = "".join(f'@import "{name}/game.css";\n' for name in GAMES)
+    return Response(imports, media_type="text/css")
 
 
 def _sound(request: Request) -> Response:

@@ -10,7 +10,7 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from piranha_firmware.errors import UserError
-from piranha_firmware.runtime.desk import Desk
+from piranha_firmware.runtime._page_api import PageApi
 from piranha_firmware.settings.schema import Page
 from piranha_firmware.sim.stage import Stage
 from piranha_firmware.web.feed import Feed
@@ -75,12 +75,14 @@ class Server:
         self._thread.join(timeout=1)  # a stalled browser is not worth waiting for
 
 
-def serve(desk: Desk, pairing: Pairing, page_settings: Page, stage: Stage | None = None) -> Server:
+def serve(
+    api: PageApi, pairing: Pairing, page_settings: Page, stage: Stage | None = None
+) -> Server:
     """Listens at once: on the port in the settings, or on a free one if that is 0 or busy."""
     listener = _listen(EVERYWHERE if page_settings.home_network else LOOPBACK, page_settings.port)
-    feed = Feed(desk, stage)
+    feed = Feed(api, stage)
     app = Guards(
-        site(desk, pairing, feed, stage),
+        site(api, pairing, feed, stage),
         pairing,
         home_network=page_settings.home_network,
         trusts_loopback=stage is not None,

@@ -1,8 +1,8 @@
-"""The lever's safety, from painted frames through the real eyes and vision to the signal."""
+"""The lever's safety, from painted frames through the real camera feed and vision to the signal."""
 
 import pytest
 
-from piranha_firmware.table.inputs import Health, Wish
+from piranha_firmware.table.inputs import Command, Health
 from tests.firmware.inspector import Inspector
 from tests.firmware.picture_room import PictureRoom
 
@@ -94,7 +94,7 @@ def test_a_frozen_camera_forbids_the_pull_and_is_reported_and_reopened():
     assert room.servo.pulses == 0
     assert {"camera_gone", "you_pull"} <= set(room.said)
     assert any("same picture" in note for note in room.notes)
-    assert (room.eyes.health, room.lens.opens > 1) == (Health.FAULTY, True)
+    assert (room.camera.health, room.lens.opens > 1) == (Health.FAULTY, True)
     room.conditions.frozen = False
     room.hear("camera_back")
 
@@ -105,8 +105,8 @@ def test_a_taught_table_whose_camera_is_missing_says_so_and_never_pulls_blind():
     greeting = set(room.said)
     room.start().roll("piranha", "2")
     room.load(2)
-    room.until(lambda: room.host.asking in ("loaded", "pulled"))
-    room.answer(room.host.asking)
+    room.until(lambda: room.dialogue.asking in ("loaded", "pulled"))
+    room.answer(room.dialogue.asking)
     room.wait(10)
     assert room.servo.pulses == 0
     assert "you_pull" in room.said
@@ -145,8 +145,8 @@ def test_the_lever_set_up_moves_nothing_without_a_good_look(fault):
     spoil_camera(room, fault)
     room.toy.reach("lever")
     room.wait(1)
-    room.press(Wish.SET_UP_LEVER)
-    if room.host.scene == "lever":
+    room.press(Command.SET_UP_LEVER)
+    if room.dialogue.scene == "lever":
         room.answer("yes")
     room.wait(10)
     assert room.servo.pulses == 0
@@ -154,14 +154,14 @@ def test_the_lever_set_up_moves_nothing_without_a_good_look(fault):
 
 def test_a_hand_cuts_a_swing_of_the_lever_set_up():
     room = PictureRoom()
-    room.press(Wish.SET_UP_LEVER)
+    room.press(Command.SET_UP_LEVER)
     room.answer("yes")
     room.until(lambda: room.servo.width_us)
     room.conditions.waving = True
     room.toy.reach("b3")
     assert signal_lasts_s(room) <= 0.2
     room.wait(1)
-    assert room.host.step == "unhook"
+    assert room.dialogue.step == "unhook"
 
 
 def test_spaces_that_a_moving_hand_flips_back_at_once_still_give_the_right_river():
@@ -173,7 +173,7 @@ def test_spaces_that_a_moving_hand_flips_back_at_once_still_give_the_right_river
     room.flip_back()
     room.toy.withdraw()
     room.wait(8)
-    assert room.host.record.state.position.fish == dict(room.toy.state.fish)
+    assert room.game.record.state.position.fish == dict(room.toy.state.fish)
     assert len(room.toy.state.fish) < 6
     assert room.view["turn"] == "yellow"
 

@@ -6,7 +6,7 @@ from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.app.simulated import taught_profiles, with_lever_set_up
 from piranha_firmware.clock import FakeClock
 from piranha_firmware.devices import PinServo, open_panel
-from piranha_firmware.runtime.eyes import InlineEyes
+from piranha_firmware.runtime._camera_feed import InlineCameraFeed
 from piranha_firmware.runtime.lever import GuardedLever
 from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.runtime.reporter import Reporter
@@ -23,14 +23,16 @@ FRAME_US = 20_000
 
 def test_press_the_pin_load_the_slots_see_the_pulses_and_hear_who_was_eaten():
     clock, settings, captions = FakeClock(), with_lever_set_up(Settings()), []
-    stage = Stage(1, settings.piranha, settings.seals)
+    stage = Stage(1, settings)
     with MockFactory(pin_class=MockPWMPin) as pins:
         lever = GuardedLever(lambda: PinServo(settings.pins.servo, pins), settings.lever, clock)
-        rig = Rig(clock, InlineEyes(stage.camera, clock), lever, CaptionVoice(Phrasebook(), clock))
+        rig = Rig(
+            clock, InlineCameraFeed(stage.camera, clock), lever, CaptionVoice(Phrasebook(), clock)
+        )
         plan = Plan(settings, reporter=Reporter(caption=captions.append), die=lambda _: "piranha")
         loop = assemble(plan, rig, Store.in_memory(), taught_profiles(stage))
         panel = open_panel(settings, loop.post, pins, clock)
-        loop.light, host = panel.light, loop.table.host
+        loop.light, table = panel.light, loop.table.state
         button, led, servo = (pins.pin(pin) for pin in (17, 22, 12))
         widths_us = []
 
@@ -42,24 +44,24 @@ def test_press_the_pin_load_the_slots_see_the_pulses_and_hear_who_was_eaten():
                 loop.turn()
                 if width_us := round(servo.state * FRAME_US):
                     widths_us.append(width_us)
-                    stage.river.tip_lever((width_us - REST_US) / (RELEASE_US - REST_US))
+                    stage.toys["piranha"].tip_lever((width_us - REST_US) / (RELEASE_US - REST_US))
             raise AssertionError(captions[-5:])
 
         loop.post(NewGame("piranha", (Seat("green"), Seat("yellow"))))
-        until(lambda: host.playing)
-        stage.river.arrange(parse_river(RIVER), {})
+        until(lambda: table.game.playing)
+        stage.toys["piranha"].arrange(parse_river(RIVER), {})
         loop.post(Correct({"river": RIVER}))
-        until(lambda: not led.state and host.record.facts)
+        until(lambda: not led.state and table.game.record.facts)
         for _ in range(2):
             until(lambda: led.state)
             button.drive_low()
-            until(lambda: not loop.rig.voice.speaking and host.pressed)
+            until(lambda: not loop.rig.voice.speaking and table.dialogue.pressed)
             button.drive_high()
             until(lambda: not led.state)
         assert "Four piranhas!" in captions[-1]
         assert widths_us == []
 
-        stage.river.arrange(parse_river(RIVER), {}, slots=SLOTS)
+        stage.toys["piranha"].arrange(parse_river(RIVER), {}, slots=SLOTS)
         until(lambda: widths_us)
         assert captions[-3:] == ["Three!", "Two!", "One!"]
         until(lambda: "caught" in " ".join(captions))
@@ -68,7 +70,9 @@ def test_press_the_pin_load_the_slots_see_the_pulses_and_hear_who_was_eaten():
 
     assert (widths_us[0], max(widths_us), widths_us[-1]) == (REST_US, RELEASE_US, REST_US)
     eaten = {
-        colour for space, colour in parse_river(RIVER).items() if space in stage.river.state.flipped
+        colour
+        for space, colour in parse_river(RIVER).items()
+        if space in stage.toys["piranha"].state.flipped
     }
     told = next(caption for caption in captions if "caught" in caption)
     assert eaten

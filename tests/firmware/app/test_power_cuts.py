@@ -2,7 +2,7 @@
 
 import pytest
 
-from piranha_firmware.games.events import Senseless, to_event, to_fact
+from piranha_firmware.games.events import InvalidEvents, to_event, to_fact
 from piranha_firmware.store import Store
 from piranha_firmware.table.effects import Keep
 from tests.firmware.inspector import Inspector
@@ -22,15 +22,15 @@ def test_a_crash_before_and_after_every_write_of_a_whole_game(tmp_path, game, ch
     def resume():
         landed = len(disk.landed)
         power_on()
-        record = room.host.record
+        record = room.game.record
         assert [to_event(fact) for fact in record.facts] == disk.landed[1:]
         # Each write is first cut off before it lands, and then just after.
         disk.cut = "after" if resumptions and resumptions[-1] == landed else "before"
         resumptions.append(landed)
 
     power_on()
-    room.until(lambda: room.children.tend(room.clock.now_s()) or room.host.playing, 600)
-    room.children.habits.set_out(room.host.record)
+    room.until(lambda: room.children.tend(room.clock.now_s()) or room.game.playing, 600)
+    room.children.habits.set_out(room.game.record)
     room.power_on, disk.cut = resume, "after"
     play_through_power_cuts(room, inspector.look)
     room.store.close()
@@ -76,7 +76,7 @@ def test_a_last_game_that_makes_no_sense_is_set_aside(tmp_path):
         store.append([{"event": "undone", "facts": 9}])
     room = Room(store=lambda: Store.open(tmp_path))
     room.store.close()
-    assert room.host.record is None
+    assert room.game.record is None
     assert any("set aside" in note for note in room.notes)
 
 
@@ -89,5 +89,5 @@ def test_unlucky_games(tmp_path, seed):
 
 @pytest.mark.parametrize("event", [{"event": "flew"}, {"event": "moved", "player": "green"}])
 def test_an_event_that_the_game_does_not_have_is_refused(event):
-    with pytest.raises(Senseless):
-        to_fact(Room().host.house.shelf["piranha"].game, event)
+    with pytest.raises(InvalidEvents):
+        to_fact(Room().table.config.games["piranha"].game, event)

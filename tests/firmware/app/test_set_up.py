@@ -6,8 +6,8 @@ import pytest
 
 from piranha_firmware.games.profiles import ProfileFiles
 from piranha_firmware.settings import MAX_TRAVEL_US, load_settings
-from piranha_firmware.table.inputs import Health, Press, Teach, Wish
-from piranha_firmware.table.lever_set_up import NUDGE_US
+from piranha_firmware.table._scenes.lever_set_up import NUDGE_US
+from piranha_firmware.table.inputs import Command, Health, Press, Teach
 from piranha_vision import river
 from tests.firmware.picture_room import PictureRoom
 from tests.firmware.room import Room
@@ -25,7 +25,7 @@ def with_a_camera(folder, **room):
 
 def show(room, *steps):
     for step in steps:
-        room.until(lambda step=step: room.host.step == step and room.host.asking)
+        room.until(lambda step=step: room.dialogue.step == step and room.dialogue.asking)
         room.stage.toy.set_out(step)
         room.answer("yes")
 
@@ -70,11 +70,11 @@ def test_a_bad_picture_is_named_at_once_and_the_old_profile_stays(tmp_path):
     room.hear("picture_dark")
     room.lens.dark = False
     show(room, "empty")
-    room.until(lambda: room.host.step == "corners")
+    room.until(lambda: room.dialogue.step == "corners")
     room.answer("yes")  # with the tray still empty
     room.until(lambda: any(line.startswith("picture_") for line in room.said))
-    assert room.host.step in ("empty", "corners")
-    room.press(Wish.CANCEL)
+    assert room.dialogue.step in ("empty", "corners")
+    room.press(Command.CANCEL)
     room.hear("teach_kept")
     assert (tmp_path / "piranha.profile").read_bytes() == b"the old one"
 
@@ -84,22 +84,22 @@ def test_the_seals_are_taught_the_same_way(tmp_path):
     room.press(Teach("seals"))
     show(room, "open", *room.settings.seals.seals)
     room.hear("teach_done")
-    assert room.eyes.health is Health.WORKING
+    assert room.camera.health is Health.WORKING
     assert room.profiles.get("seals").board == "mouths"
 
 
 def test_an_untaught_camera_cannot_watch_for_hands_so_the_lever_waits_for_it(tmp_path):
     room = with_a_camera(tmp_path, settings=NOT_SET_UP)
     room.step()
-    room.press(Wish.SET_UP_LEVER)
+    room.press(Command.SET_UP_LEVER)
     assert "lever_needs_teaching" in room.said
-    assert room.host.scene != "lever"
+    assert room.dialogue.scene != "lever"
 
 
 def test_the_lever_is_set_up_with_its_own_toy_in_view():
     room = Room(game="seals", settings=NOT_SET_UP)
-    room.press(Wish.SET_UP_LEVER)
-    assert room.host.toy == "piranha"
+    room.press(Command.SET_UP_LEVER)
+    assert room.game.toy == "piranha"
 
 
 def test_teaching_needs_a_camera():
@@ -111,7 +111,7 @@ def test_teaching_needs_a_camera():
 @pytest.fixture
 def room():
     room = Room(settings=NOT_SET_UP)
-    room.press(Wish.SET_UP_LEVER)
+    room.press(Command.SET_UP_LEVER)
     return room
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from piranha_firmware.cli import COMMANDS
-from piranha_firmware.games.shelf import TOYS
+from piranha_firmware.games._registry import GAMES
 
 ROOT = Path(__file__).parents[3]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,7 +21,7 @@ def test_the_hint_example(piranha):
 
 
 def test_every_command_and_event_is_described():
-    events = [fact.__name__.lower() for toy in TOYS.values() for fact in toy.game.facts]
+    events = [fact.__name__.lower() for entry in GAMES.values() for fact in entry.game.facts]
     assert [name for name in (*COMMANDS, *events) if f"`{name}" not in REFERENCE] == []
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from piranha_firmware.cli import main
 from piranha_firmware.devices._film import Film
+from piranha_firmware.games._river.paint import paint_river
+from piranha_firmware.games._river.toy import RiverState
 from piranha_firmware.settings import Settings
-from piranha_firmware.sim.paint_river import paint_river
-from piranha_firmware.sim.river_toy import RiverState
 from piranha_firmware.sim.stage import Stage
 from tests.rules.positions import BARE
 
@@ -54,9 +54,7 @@ def film(first, end, name="game.mp4", **more):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recording")
     (folder / "teach").mkdir()
-    for step, picture in (
-        Stage(0, Settings().piranha, Settings().seals).teaching_pictures("piranha").items()
-    ):
+    for step, picture in Stage(0, Settings()).teaching_pictures("piranha").items():
         cv2.imwrite(str(folder / "teach" / f"{step.title()}.JPG"), picture)
     for name, state in PICTURES.items():
         cv2.imwrite(str(folder / f"{name}.jpg"), paint_river(state))

@@ -10,8 +10,8 @@ import pytest
 
 from piranha_firmware.devices import open_camera, webcam
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
-from piranha_firmware.runtime import eyes as timing
-from piranha_firmware.runtime.eyes import ThreadedEyes
+from piranha_firmware.runtime import _camera_feed as timing
+from piranha_firmware.runtime._camera_feed import ThreadedCameraFeed
 from piranha_firmware.settings import Settings, apply_changes
 from piranha_firmware.table.inputs import Health
 from tests.firmware.devices import stand_ins
@@ -117,17 +117,17 @@ def test_capture_recovers_from_a_freeze(library, tmp_path, monkeypatch, close_ha
             thawed.wait()
         raise TimeoutError
 
-    with closing(ThreadedEyes(lambda: opened(tmp_path))) as eyes:
-        eventually(eyes.newest)
+    with closing(ThreadedCameraFeed(lambda: opened(tmp_path))) as feed:
+        eventually(feed.newest)
         real.close.side_effect = thawed.wait if close_hangs else None
         real.capture_request.side_effect = frozen
-        eventually(lambda: eyes.health is Health.FAULTY and "shorter cable" in eyes.detail)
+        eventually(lambda: feed.health is Health.FAULTY and "shorter cable" in feed.detail)
         if close_hangs:
-            eventually(lambda: eyes.wedged)
+            eventually(lambda: feed.wedged)
 
         real.capture_request.side_effect = None
         thawed.set()
-        eventually(eyes.newest)
+        eventually(feed.newest)
 
 
 class V4l2:

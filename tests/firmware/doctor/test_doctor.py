@@ -114,7 +114,7 @@ def test_each_fault_is_named_and_no_other(clinic, expected):
 
 
 def test_a_taught_toy_is_looked_for(clinic):
-    pictures = Stage(1, Settings().piranha, Settings().seals).teaching_pictures("piranha")
+    pictures = Stage(1, Settings()).teaching_pictures("piranha")
     river.teach(pictures).save(clinic.data / "piranha.profile")
     assert any("cannot find it now" in note for note in clinic.said("note"))
 

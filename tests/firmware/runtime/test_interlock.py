@@ -15,7 +15,7 @@ from tests.firmware.runtime.test_lever_limits import SET_UP, Bench
 PICTURE = np.zeros((4, 4, 3), np.uint8)
 
 
-class SlowEyes:
+class SlowFeed:
     """Each verdict comes `cycle_s` after its picture was asked for, and then the next is asked."""
 
     health = Health.WORKING
@@ -33,8 +33,8 @@ class SlowEyes:
 @pytest.mark.parametrize(("cycle_s", "finishes"), [(0.14, True), (0.24, True), (0.3, False)])
 def test_the_pace_of_a_pi_4_is_enough_and_a_slower_one_is_not(cycle_s, finishes):
     bench = Bench()
-    lever, eyes = bench.lever(), SlowEyes(bench.clock, cycle_s)
-    lever.obey(Interlock(eyes, bench.clock, camera_is_off=False).permits)
+    lever, feed = bench.lever(), SlowFeed(bench.clock, cycle_s)
+    lever.obey(Interlock(feed, bench.clock, camera_is_off=False).permits)
     lever.pull()
     bench.run(lever, 3)
     assert (SET_UP.release_us in bench.widths, bench.on) == (finishes, False)
@@ -53,12 +53,12 @@ def test_nothing_starts_without_permission():
 
 def test_the_levers_own_thread_cuts_the_signal_with_no_loop_running():
     bench = Bench()  # on a clock that never ends the pull
-    lever, eyes = ThreadedLever(bench.open, SET_UP, bench.clock), SlowEyes(bench.clock, 0.1)
-    lever.obey(Interlock(eyes, bench.clock, camera_is_off=False).permits)
+    lever, feed = ThreadedLever(bench.open, SET_UP, bench.clock), SlowFeed(bench.clock, 0.1)
+    lever.obey(Interlock(feed, bench.clock, camera_is_off=False).permits)
     eventually(lambda: lever.health is Health.WORKING)
     lever.pull()
     eventually(lambda: bench.on)
-    eyes.hands_away = False
+    feed.hands_away = False
     eventually(lambda: not bench.on)
     lever.close()
 

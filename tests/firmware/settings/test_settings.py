@@ -16,7 +16,7 @@ from piranha_firmware.settings import (
     dump_settings,
     load_settings,
 )
-from piranha_firmware.settings.notes import NOTES
+from piranha_firmware.settings.notes import note_on
 from piranha_firmware.settings.values import kinds, value_of
 
 
@@ -40,7 +40,7 @@ def test_what_is_printed_reads_back_even_from_notepad(path):
 
 def test_every_setting_is_explained_in_the_file_and_the_manual():
     manual = (Path(__file__).parents[3] / "docs/settings.md").read_text()
-    assert [key for key in kinds() if key not in NOTES or f"`{key}`" not in manual] == []
+    assert [key for key in kinds() if not note_on(key) or f"`{key}`" not in manual] == []
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from piranha_firmware.table.effects import CallFoul
-from piranha_firmware.table.inputs import Health, Press, Seat, Wish
+from piranha_firmware.table.inputs import Command, Health, Press, Seat
 from piranha_vision import Trouble
 from tests.firmware.room import Room
 
@@ -58,8 +58,8 @@ def test_with_a_piranha_lost_the_players_have_the_last_word():
 
 def test_the_lever_set_up_is_no_way_to_fire():
     room = attack()
-    room.press(Wish.SET_UP_LEVER)
-    assert room.host.scene == "attack"
+    room.press(Command.SET_UP_LEVER)
+    assert room.dialogue.scene == "attack"
 
 
 def test_a_fish_that_sneaks_away_must_go_back_first():
@@ -158,17 +158,17 @@ def test_without_sight_or_voice_it_asks_a_player_and_stays_still_afterwards(faul
     room = attack()
     room.load(2)
     room.wait(0.5)
-    room.eyes.trouble = Trouble.NO_TRAY if fault == "lost" else None
-    room.eyes.frozen = fault == "frozen"
-    room.eyes.health = {"gone": Health.FAULTY, "untaught": Health.UNTAUGHT}.get(
+    room.camera.trouble = Trouble.NO_TRAY if fault == "lost" else None
+    room.camera.frozen = fault == "frozen"
+    room.camera.health = {"gone": Health.FAULTY, "untaught": Health.UNTAUGHT}.get(
         fault, Health.WORKING
     )
     room.voice.health = Health.FAULTY if fault == "mute" else Health.WORKING
     if fault == "blocked":
         room.toy.reach("a1")
     room.hear("you_pull")
-    room.eyes.trouble, room.eyes.frozen = None, False
-    room.eyes.health = room.voice.health = Health.WORKING
+    room.camera.trouble, room.camera.frozen = None, False
+    room.camera.health = room.voice.health = Health.WORKING
     room.toy.withdraw()
     room.wait(30)
     assert room.servo.pulses == 0
@@ -256,11 +256,11 @@ def test_an_undo_into_an_attack_moves_nothing():
     room = attack()
     room.load(2)
     room.hear("chomp")
-    room.press(Wish.UNDO)
+    room.press(Command.UNDO)
     room.set_out(FULL)
     room.load(2)
     assert stays_still(room)
-    assert room.host.asking == "loaded"
+    assert room.dialogue.asking == "loaded"
 
 
 def test_nor_does_the_computer_rolling_an_undone_piranha_again():
@@ -268,7 +268,7 @@ def test_nor_does_the_computer_rolling_an_undone_piranha_again():
     room.faces += ["piranha", "1"]
     room.start(Seat("green", computer="best"), "yellow")
     room.hear("load")
-    room.press(Wish.UNDO)
+    room.press(Command.UNDO)
     room.load(1)
     assert stays_still(room)
     assert room.view["piranhas"] == 1
@@ -308,7 +308,7 @@ def test_an_undone_attack_asks_for_the_lever_upright_before_it_is_loaded_again()
     room = attack(settings={"lever.springs_back": False})
     room.load(2)
     room.hear("chomp")
-    room.press(Wish.UNDO)
+    room.press(Command.UNDO)
     room.set_out(FULL)
     room.hear("lever_upright")
     assert "load" not in room.said
@@ -321,7 +321,7 @@ def tidied_to_the_right_river(room):
     room.toy.withdraw()
     room.wait(7)
     assert len(room.toy.state.fish) < 12
-    assert room.host.record.state.position.fish == dict(room.toy.state.fish)
+    assert room.game.record.state.position.fish == dict(room.toy.state.fish)
     return (fouls, room.view["turn"]) == ([], "yellow")
 
 

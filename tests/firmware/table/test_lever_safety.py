@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.runtime._interlock import Interlock
-from piranha_firmware.table import release
-from piranha_firmware.table.inputs import Health, Pick, Press, Wish
-from piranha_firmware.table.loading import Loading
+from piranha_firmware.table._scenes import release
+from piranha_firmware.table._scenes.loading import Loading
+from piranha_firmware.table.inputs import Command, Health, Pick, Press
 from piranha_vision import Trouble
 from tests.firmware.inspector import Inspector
 from tests.firmware.room import Room
@@ -21,15 +21,17 @@ def _toggle(thing, name, one, other):
 
 
 def _camera(room):
-    if room.eyes.health is not Health.ABSENT:
-        _toggle(room.eyes, "health", Health.FAULTY, Health.WORKING)
+    if room.camera.health is not Health.ABSENT:
+        _toggle(room.camera, "health", Health.FAULTY, Health.WORKING)
 
 
 def _go_along(room):
     """Do what is asked, so that the mischief lands on live attacks."""
     if (
-        room.host.asking and room.host.heard and room.host.scene not in ("menu", "lobby")
-    ) or room.host.asking == "carry_on":
+        room.dialogue.asking
+        and room.dialogue.heard
+        and room.dialogue.scene not in ("menu", "lobby")
+    ) or room.dialogue.asking == "carry_on":
         room.post(Press.TAP)
     room.flip_back()
     room.toy.withdraw()
@@ -40,17 +42,17 @@ DEEDS = {
     "tap": lambda room: room.post(Press.TAP),
     "down": lambda room: room.post(Press.DOWN),
     "hold": lambda room: room.post(Press.HOLD),
-    "undo": lambda room: room.post(Wish.UNDO),
-    "cancel": lambda room: room.post(Wish.CANCEL),
-    "say again": lambda room: room.post(Wish.SAY_AGAIN),
+    "undo": lambda room: room.post(Command.UNDO),
+    "cancel": lambda room: room.post(Command.CANCEL),
+    "say again": lambda room: room.post(Command.SAY_AGAIN),
     "stray pick": lambda room: room.post(Pick("pulled")),
     "hand": lambda room: room.toy.reach("b2"),
     "load one": lambda room: room.load(1),
     "load three": lambda room: room.load(3),
     "pull": lambda room: room.toy.pull_by_hand(),
     "camera": _camera,
-    "dark": lambda room: _toggle(room.eyes, "trouble", Trouble.DARK, None),
-    "freeze": lambda room: _toggle(room.eyes, "frozen", True, False),
+    "dark": lambda room: _toggle(room.camera, "trouble", Trouble.DARK, None),
+    "freeze": lambda room: _toggle(room.camera, "frozen", True, False),
     "speaker": lambda room: _toggle(room.voice, "health", Health.FAULTY, Health.WORKING),
     "servo": lambda room: _toggle(room.servo, "broken", True, False),
     "link": lambda room: _toggle(room.servo, "slipped", True, False),
@@ -76,8 +78,11 @@ def run(camera, script):
             DEEDS[deed](room)
         for _ in range(steps):
             inspector.look()
-            if room.host.scene == "menu" and room.host.asking in ("switch_off", "grown_ups"):
-                room.post(Wish.CANCEL)
+            if room.dialogue.scene == "menu" and room.dialogue.asking in (
+                "switch_off",
+                "grown_ups",
+            ):
+                room.post(Command.CANCEL)
             room.step()
     return inspector
 

@@ -76,7 +76,7 @@ def test_the_same_players_with_a_colour_lost_since_start_afresh():
     room.plan = replace(room.plan, settings=apply_changes(room.settings, {"piranha.green_fish": 0}))
     room.power_on()
     answer(room, "same", "piranha")
-    assert "green" not in room.host.choices
+    assert "green" not in room.dialogue.choices
 
 
 def resumed(room):
@@ -108,7 +108,7 @@ def test_a_move_made_while_the_power_was_off_counts():
 
 def test_a_first_boot_offers_the_set_up_and_can_be_declined():
     room = Room(power_on=False)
-    room.eyes.health = Health.UNTAUGHT
+    room.camera.health = Health.UNTAUGHT
     room.power_on()
     room.hear("first_boot")
     room.hear("camera_untaught")
@@ -119,11 +119,11 @@ def test_a_first_boot_offers_the_set_up_and_can_be_declined():
 @pytest.mark.parametrize("camera", [True, False])
 def test_the_seals_are_played_by_the_rulebook_and_the_servo_never_moves(players, camera):
     room = Room(game="seals", players=players, camera=camera, seed=players)
-    room.until(lambda: room.children.tend(room.clock.now_s()) or room.host.playing, 600)
-    room.children.habits.set_out(room.host.record)
+    room.until(lambda: room.children.tend(room.clock.now_s()) or room.game.playing, 600)
+    room.children.habits.set_out(room.game.record)
     room.let_children_play()
     check_i_want_fish(room.events)
-    assert room.events[-1]["tiles"] == room.stage.seals.tiles
+    assert room.events[-1]["tiles"] == room.stage.toys["seals"].tiles
     assert room.children.disagreements == room.servo.pulses == 0
 
 
@@ -139,15 +139,15 @@ def test_the_seals_set_up_is_spoken_on_request_and_the_tallest_is_the_fallback()
 
 def test_the_seals_resume_with_the_same_mouths_and_counts_and_undo_gives_the_fish_back():
     room = Room().start("otter", "turtle", game="seals")
-    seals = room.stage.seals
+    seals = room.stage.toys["seals"]
     room.roll("fish")
     seals.slide("red")
     room.hear("yum")
     room.power_on()
     room.answer("carry_on")
     room.hear("welcome_back")
-    assert (room.view["mouths"]["red"], room.host.record.state.eaten["red"]) == ("shut", 1)
+    assert (room.view["mouths"]["red"], room.game.record.state.eaten["red"]) == ("shut", 1)
     room.menu("undo")
     room.hear("already_fed")
     room.hear("open_again")
-    assert (room.view["fish_left"], room.host.record.state.eaten["red"]) == (20, 0)
+    assert (room.view["fish_left"], room.game.record.state.eaten["red"]) == (20, 0)

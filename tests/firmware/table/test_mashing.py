@@ -22,7 +22,7 @@ def test_mashing_answers_no_question(every_s):
     for _ in range(round(60 / every_s)):
         room.press()
         room.wait(every_s - 0.1)
-    assert (room.kinds[-1], room.host.asking) == ("rolled", "home")
+    assert (room.kinds[-1], room.dialogue.asking) == ("rolled", "home")
     assert "one_tap" in room.said
 
 
@@ -51,7 +51,7 @@ def test_a_toddler_mashing_through_a_whole_game_skips_no_turn_and_fires_nothing(
         nonlocal presses
         inspector.look()
         # A lone, well-timed tap is an answer, whoever makes it. A burst begins while it speaks.
-        if not burst[0] and room.said and not room.host.heard and toddler.random() < 0.3:
+        if not burst[0] and room.said and not room.dialogue.heard and toddler.random() < 0.3:
             burst[0] = toddler.randint(5, 40)
         room.said.clear()
         if burst[0]:

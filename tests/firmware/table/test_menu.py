@@ -2,8 +2,8 @@ import pytest
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.runtime.loop import Ending
-from piranha_firmware.table import orders
-from piranha_firmware.table.inputs import Correct, EnterFace, NewGame, Press, Seat, Teach, Wish
+from piranha_firmware.table._orders import Situation, check
+from piranha_firmware.table.inputs import Command, Correct, EnterFace, NewGame, Press, Seat, Teach
 from tests.firmware.room import Room
 from tests.rules.positions import BARE
 
@@ -50,16 +50,25 @@ def test_undo_works_in_every_scene_of_a_whole_game():
     room, tried = Room(seed=2), set()
 
     def undo_somewhere_new():
-        host = room.host
-        where = host.scene, host.record and host.record.state.phase, bool(room.toy.state.hand)
-        if host.record and host.record.can_undo and where not in tried and host.scene != "menu":
+        table = room.table
+        where = (
+            table.dialogue.scene,
+            table.game.record and table.game.record.state.phase,
+            bool(room.toy.state.hand),
+        )
+        if (
+            table.game.record
+            and table.game.record.can_undo
+            and where not in tried
+            and table.dialogue.scene != "menu"
+        ):
             tried.add(where)
             room.children.go_away()
-            facts = len(host.record.facts)
+            facts = len(table.game.record.facts)
             room.menu("undo")
             assert room.kinds[-1] == "undone"
-            assert len(host.record.facts) < facts
-            room.children.habits.set_out(host.record)
+            assert len(table.game.record.facts) < facts
+            room.children.habits.set_out(table.game.record)
 
     room.let_children_play(each_step=undo_somewhere_new)
     room.let_children_play(each_step=undo_somewhere_new)
@@ -94,14 +103,14 @@ def test_skipping_and_leaving(room):
 def test_nobody_skips_a_piranha(room):
     room.roll("piranha")
     room.press(Press.HOLD)
-    assert "skip_or_leave" not in room.host.choices
+    assert "skip_or_leave" not in room.dialogue.choices
 
 
 def test_a_new_game_must_be_confirmed(room):
     room.menu("new_game")
     room.roll("fish")
     room.menu("new_game", "yes", "seals")
-    assert room.host.toy == "seals"
+    assert room.game.toy == "seals"
 
 
 def test_switch_off_says_goodbye_first(room):
@@ -113,11 +122,11 @@ def test_switch_off_says_goodbye_first(room):
 
 def test_the_volume_goes_down_but_never_to_silence(room):
     room.menu("grown_ups", "quieter", *["yes"] * 6)
-    assert room.loop.household.settings.sound.volume == 10
+    assert room.loop.settings.current.sound.volume == 10
 
 
 def test_it_speaks_the_pages_address(room):
-    room.host.house.address = lambda: "192.0.2.7:8080"
+    room.table.config.address = lambda: "192.0.2.7:8080"
     room.menu("grown_ups", "address")
     assert "192.0.2.7:8080" in room.captions[-1]
 
@@ -142,15 +151,15 @@ GREEN, YELLOW = Seat("green"), Seat("yellow")
         (Correct({"river": "O.../..../..../..../...."}), "not playing"),
         (EnterFace("6"), "shows only"),
         (Teach("chess"), "games are"),
-        (Wish.UNDO, "nothing to undo"),
-        (Wish.HINT, "hint needs"),
+        (Command.UNDO, "nothing to undo"),
+        (Command.HINT, "hint needs"),
     ],
 )
 def test_an_order_that_makes_no_sense_is_refused_and_changes_nothing(room, order, why):
     with pytest.raises(UserError, match=why):
-        orders.check(room.host, order)
+        check(Situation.of(room.table), order)
     room.press(order)
-    assert (room.kinds, room.host.scene) == (["started"], "roll")
+    assert (room.kinds, room.dialogue.scene) == (["started"], "roll")
 
 
 def test_with_no_camera_an_undo_still_asks_for_the_fish_back():
@@ -166,10 +175,10 @@ def test_a_win_can_be_undone_until_the_next_game_is_being_set_up():
     room.roll("1")
     room.move("a5", "safe")
     room.hear("same_players")
-    orders.check(room.host, Wish.UNDO)
+    check(Situation.of(room.table), Command.UNDO)
     room.answer("new")
     room.press(Press.HOLD)
-    assert "undo" not in room.host.choices
+    assert "undo" not in room.dialogue.choices
 
 
 def test_leaving_the_other_toys_teaching_returns_to_the_games_own(room):

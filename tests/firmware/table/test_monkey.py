@@ -14,6 +14,7 @@ from piranha_firmware.games.events import to_record
 from piranha_firmware.table.effects import Do
 from piranha_firmware.table.inputs import (
     Checked,
+    Command,
     Correct,
     EnterFace,
     Health,
@@ -22,7 +23,6 @@ from piranha_firmware.table.inputs import (
     Press,
     Seat,
     Teach,
-    Wish,
 )
 from piranha_rules.game import Arrange, Release
 from piranha_rules.river.board import COLOURS, SAFE, SPACES, START, write_river
@@ -83,7 +83,7 @@ class Monkey:
         }
         self.new_game()
         for deed in self.chance.choices(list(weights), list(weights.values()), k=DEEDS_A_RUN):
-            self.done.append(f"{deed.__name__} in {self.room.host.scene}")
+            self.done.append(f"{deed.__name__} in {self.room.dialogue.scene}")
             with suppress(UserError):  # the toy refuses what no hand could do
                 deed()
             self.room.wait(self.chance.choice(PAUSES_S))
@@ -100,10 +100,10 @@ class Monkey:
         self.room.post(self.chance.choice(list(Press)))
 
     def pick(self):
-        self.room.post(Pick(self.chance.choice([*self.room.host.choices, "stray"])))
+        self.room.post(Pick(self.chance.choice([*self.room.dialogue.choices, "stray"])))
 
     def wish(self):
-        self.room.post(self.chance.choice([*Wish, Wish.UNDO]))
+        self.room.post(self.chance.choice([*Command, Command.UNDO]))
 
     def enter_face(self):
         self.room.post(EnterFace(self.chance.choice(["1", "2", "fish", "piranha", "red"])))
@@ -122,7 +122,7 @@ class Monkey:
         self.room.post(NewGame(game, seats, rules))
 
     def correct(self):
-        chance, record = self.chance, self.room.host.record
+        chance, record = self.chance, self.room.game.record
         if record and record.game.name == "seals":
             mouths = {seal: chance.choice(["open", "shut"]) for seal in record.state.mouths}
             self.room.post(Correct({"mouths": mouths}))
@@ -136,11 +136,13 @@ class Monkey:
 
     def go_along(self):
         """Do as asked, so that the mischief lands in every part of a game."""
-        room, host = self.room, self.room.host
-        ask = host.record.ask if host.playing else None
-        if host.scene in ("menu", "teach", "lever") and self.chance.random() < 0.3:
-            room.post(Wish.CANCEL)
-        elif host.scene == "asleep" or (host.asking and not isinstance(ask, Arrange)):
+        room, table = self.room, self.room.table
+        ask = table.game.record.ask if table.game.playing else None
+        if table.dialogue.scene in ("menu", "teach", "lever") and self.chance.random() < 0.3:
+            room.post(Command.CANCEL)
+        elif table.dialogue.scene == "asleep" or (
+            table.dialogue.asking and not isinstance(ask, Arrange)
+        ):
             self._show(getattr(ask, "watch", None), "standing")
             room.post(Press.TAP)
         elif isinstance(ask, Arrange) and ask.watch:
@@ -156,11 +158,11 @@ class Monkey:
     def _show(self, watch, which):
         if not watch:
             return
-        room, state = self.room, self.room.host.record.state
+        room, state = self.room, self.room.game.record.state
         option = self.chance.choice(watch.options) if which == "option" else None
         layout = option.layout if option else watch.standing
-        if room.host.record.game.name == "seals":
-            room.stage.seals.arrange(layout)
+        if room.game.record.game.name == "seals":
+            room.stage.toys["seals"].arrange(layout)
         else:
             safe = dict(state.position.safe)
             safe[state.turn] += bool(option and option.proof)
@@ -169,7 +171,7 @@ class Monkey:
     def meddle(self):
         chance, room, toy = self.chance, self.room, self.room.toy
         if room.stage.game == "seals":
-            room.stage.seals.slide(chance.choice(room.stage.seals.rules.seals))
+            room.stage.toys["seals"].slide(chance.choice(room.stage.toys["seals"].rules.seals))
         elif (luck := chance.random()) < 0.65:
             if not toy.state.held:
                 toy.lift(chance.choice([*dict(toy.state.fish), START, START, SAFE]))
@@ -185,7 +187,7 @@ class Monkey:
 
     def go_back(self):
         """Have second thoughts, and put the fish back where it came from."""
-        record = self.room.host.record
+        record = self.room.game.record
         if before := record and getattr(record.state, "before_move", None):
             self.room.toy.arrange(before.position.fish, before.position.safe)
 
@@ -203,9 +205,9 @@ class Monkey:
     def fault(self):
         room = self.room
         faults = [
-            (room.eyes, "trouble", Trouble.DARK, None),
-            (room.eyes, "frozen", True, False),
-            (room.eyes, "health", Health.FAULTY, room.eyes.health),
+            (room.camera, "trouble", Trouble.DARK, None),
+            (room.camera, "frozen", True, False),
+            (room.camera, "health", Health.FAULTY, room.camera.health),
             (room.voice, "health", Health.FAULTY, Health.WORKING),
             (room.servo, "broken", True, False),
             (room.servo, "slipped", True, False),
@@ -221,7 +223,7 @@ class Monkey:
     def power_cut(self):
         room = self.room
         room.power_on()
-        # These eyes take no pictures, so the monkey says how each one turned out.
+        # This camera feed takes no pictures, so the monkey says how each one turned out.
         teacher = room.loop.teacher
         teacher.take_picture = lambda step: room.post(
             Checked(self.chance.choice(["", "dark"]), step)
@@ -237,40 +239,46 @@ class Monkey:
     def _watch_the_lever(self, effect):
         if effect is Do.PULL_LEVER:
             room = self.room
-            assert room.host.playing, "a pull outside a game"
-            assert isinstance(ask := room.host.record.ask, Release), "a pull outside an attack"
+            assert room.game.playing, "a pull outside a game"
+            assert isinstance(ask := room.game.record.ask, Release), "a pull outside an attack"
             warning = [key for key in room.said if key in ("hands_back", "countdown")][-4:]
             assert warning == ["hands_back", *["countdown"] * 3], "a pull with no countdown"
-            if room.eyes.health is not Health.ABSENT:
+            if room.camera.health is not Health.ABSENT:
                 assert not room.toy.state.hand, "a pull with a hand in view"
                 loaded = room.toy.state.slots or self._toy_before.slots
-                assert room.eyes.frozen or len(loaded) == ask.count, "a wrong load"
+                assert room.camera.frozen or len(loaded) == ask.count, "a wrong load"
 
     def _check_the_record(self):
-        room, host = self.room, self.room.host
-        if host.record:
+        room, table = self.room, self.room.table
+        if table.game.record:
             stored = to_record(room.store.last_game())
-            assert stored.state == host.record.state, "the store tells of another game"
-            assert stored.owed_roll == host.record.owed_roll
-        if host.playing and host.scene in ("roll", "attack"):
-            assert host.toy == host.record.game.name, "the camera is watching the other toy"
+            assert stored.state == table.game.record.state, "the store tells of another game"
+            assert stored.owed_roll == table.game.record.owed_roll
+        if table.game.playing and table.dialogue.scene in ("roll", "attack"):
+            assert table.game.toy == table.game.record.game.name, (
+                "the camera is watching the other toy"
+            )
 
     def _check_for_a_way_on(self):
         """Whatever the tray looks like now, the button alone must get the game going."""
-        room, host = self.room, self.room.host
+        room, table = self.room, self.room.table
         self.done.append("only tapping")
-        room.post(Wish.CANCEL)
+        room.post(Command.CANCEL)
         events = len(room.events)
         for _ in range(LONGEST_STANDSTILL_S // 2):
             room.wait(2)
-            may_skip = host.playing and host.record.game.excuses(host.record.state)
+            may_skip = table.game.playing and table.game.record.game.excuses(
+                table.game.record.state
+            )
             if len(room.events) > events or may_skip or room.loop.ending:
                 return
-            if host.scene in ("teach", "lever"):
+            if table.dialogue.scene in ("teach", "lever"):
                 return  # a hold leaves these
-            if host.scene == "asleep" or (host.asking and host.heard):
+            if table.dialogue.scene == "asleep" or (table.dialogue.asking and table.dialogue.heard):
                 room.press()
-        raise AssertionError(f"stuck in {host.scene}, saying {sorted(set(room.said[-12:]))}")
+        raise AssertionError(
+            f"stuck in {table.dialogue.scene}, saying {sorted(set(room.said[-12:]))}"
+        )
 
 
 def let_loose(seed):

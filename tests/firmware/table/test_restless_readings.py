@@ -20,7 +20,7 @@ def see(room, readings):
             frames[now_s] = Frame(None, next(readings)(room.toy.state), now_s)
         return frames[now_s]
 
-    room.eyes.newest = newest
+    room.camera.newest = newest
 
 
 def with_a_phantom_fish(state):

@@ -4,7 +4,7 @@ import pytest
 
 from piranha_firmware.ports import Glow, Pace
 from piranha_firmware.table.effects import Keep, Say
-from piranha_firmware.table.inputs import EnterFace, Health, Pick, Press, Seat, Wish
+from piranha_firmware.table.inputs import Command, EnterFace, Health, Pick, Press, Seat
 from piranha_vision import Trouble
 from tests.firmware.room import Room
 from tests.rules.positions import BARE
@@ -104,10 +104,10 @@ def test_one_arrival_does_not_vouch_for_the_next():
 def test_after_three_nudges_it_sleeps_until_a_tap_which_does_not_roll(room):
     room.hear("sleeping")
     room.wait(600)
-    assert (room.eyes.paced, room.said) == (Pace.OFF, [])
+    assert (room.camera.paced, room.said) == (Pace.OFF, [])
     room.press()
     assert (room.said, room.kinds) == (["awake", "roll"], ["started"])
-    assert room.eyes.paced is Pace.IDLE
+    assert room.camera.paced is Pace.IDLE
 
 
 def test_there_are_exactly_three_nudges(room):
@@ -177,7 +177,7 @@ def test_when_it_cannot_see_a_tap_carries_on_and_it_picks_the_position_up_again(
     room, trouble, help_
 ):
     room.roll("2")
-    room.eyes.trouble = trouble
+    room.camera.trouble = trouble
     room.move("start", "a2")
     room.hear(help_)
     room.answer("carry_on")
@@ -187,7 +187,7 @@ def test_when_it_cannot_see_a_tap_carries_on_and_it_picks_the_position_up_again(
     room.until(lambda: room.view["turn"] == "green")
     assert room.view["river"] is None
     assert help_ not in room.said
-    room.eyes.trouble = None
+    room.camera.trouble = None
     room.hear("see_again")
     assert room.view["river"] == "..../..../..../G.../...Y"
 
@@ -196,12 +196,12 @@ def swim_home_in_the_dark(safe):
     """Nobody answers the question, and then the light comes back."""
     room = Room().start(river="G.../..../..../..../...Y", safe={"green": safe})
     room.roll("1")
-    room.eyes.trouble = Trouble.DARK
+    room.camera.trouble = Trouble.DARK
     room.move("a5", "safe")
     room.answer("carry_on")
     room.hear("got_home")
     room.until(lambda: room.view["turn"] == "yellow")
-    room.eyes.trouble = None
+    room.camera.trouble = None
     room.hear("see_again")
     return room
 
@@ -224,7 +224,7 @@ def test_a_marble_that_nobody_claims_is_asked_about_once():
 
 @pytest.mark.parametrize("part", ["camera", "speaker"])
 def test_a_part_that_goes_and_comes_back_is_announced_and_play_goes_on(room, part):
-    device = room.eyes if part == "camera" else room.voice
+    device = room.camera if part == "camera" else room.voice
     room.roll("1")
     device.health = Health.FAULTY
     room.hear(f"{part}_gone")
@@ -248,14 +248,14 @@ def test_a_tap_during_a_move_says_the_prompt_again(room):
     room.said.clear()
     room.press()
     room.wait(3)
-    room.press(Wish.SAY_AGAIN)
+    room.press(Command.SAY_AGAIN)
     assert room.said == ["swim", "swim"]
 
 
 def test_the_real_die_cannot_be_entered_to_dodge_an_undone_roll(room):
     room.roll("piranha")
-    room.press(Wish.UNDO)
-    room.until(lambda: room.host.scene == "roll")
+    room.press(Command.UNDO)
+    room.until(lambda: room.dialogue.scene == "roll")
     room.press(EnterFace("2"))
     assert [event["face"] for event in room.events if "face" in event] == ["piranha"] * 2
 
@@ -324,9 +324,9 @@ def test_a_pause_on_the_computers_way_is_no_foul():
 
 def test_sight_that_returns_before_a_slow_child_has_moved_calls_no_foul(room):
     room.roll("2")
-    room.eyes.trouble = Trouble.DARK
+    room.camera.trouble = Trouble.DARK
     room.answer("carry_on")
-    room.eyes.trouble = None
+    room.camera.trouble = None
     room.until(lambda: room.view["turn"] == "yellow")
     room.wait(5)
     room.move("start", "a2")
@@ -344,7 +344,7 @@ def test_a_double_click_on_the_page_rolls_once(room, click):
 
 def test_a_mistyped_real_die_can_be_entered_again(room):
     room.press(EnterFace("piranha"))
-    room.press(Wish.UNDO)
-    room.until(lambda: room.host.scene == "roll")
+    room.press(Command.UNDO)
+    room.until(lambda: room.dialogue.scene == "roll")
     room.press(EnterFace("2"))
     assert room.view["face"] == "2"

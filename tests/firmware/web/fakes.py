@@ -1,8 +1,8 @@
 from piranha_firmware.errors import UserError
-from piranha_firmware.runtime.desk import Snapshot
+from piranha_firmware.runtime._snapshot import Snapshot
 
 
-class FakeDesk:
+class FakeApi:
     """Shows whatever it is given, and keeps whatever it is asked."""
 
     def __init__(self):

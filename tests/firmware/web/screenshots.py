@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from piranha_firmware.table.inputs import Correct, NewGame, Seat
 from piranha_rules.river.board import parse_river
-from tests.firmware.web.sitting import CHROMIUM_FLAGS, PHONE, sitting
+from tests.firmware.web.served import CHROMIUM_FLAGS, PHONE, served
 
 DOCS = Path(__file__).parents[3] / "docs"
 SEATS = (Seat("green"), Seat("yellow"), Seat("orange"), Seat("purple", "", "gentle"))
@@ -27,10 +27,10 @@ def save(page, name):
 
 
 def play_up_to_an_attack(table, page):
-    table.desk.order(NewGame("piranha", SEATS))
+    table.api.order(NewGame("piranha", SEATS))
     expect(page.locator("#button")).to_have_text("Roll")
-    table.desk.order(Correct({"river": RIVER, "safe": SAFE}))
-    table.stage.river.arrange(parse_river(RIVER), SAFE)
+    table.api.order(Correct({"river": RIVER, "safe": SAFE}))
+    table.stage.toys["piranha"].arrange(parse_river(RIVER), SAFE)
     for face in ("piranha", "2"):
         page.wait_for_timeout(ANIMATIONS_MS)
         page.get_by_role("button", name=f"Rolled {face}").click()
@@ -42,7 +42,7 @@ def play_up_to_an_attack(table, page):
 
 def main():
     expect.set_options(timeout=30_000)
-    with TemporaryDirectory() as folder, sitting(Path(folder)) as table, sync_playwright() as tool:
+    with TemporaryDirectory() as folder, served(Path(folder)) as table, sync_playwright() as tool:
         browser = tool.chromium.launch(
             executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
         )
@@ -51,7 +51,7 @@ def main():
         play_up_to_an_attack(table, laptop)
         save(laptop, "page.png")
 
-        table.desk.order(NewGame("seals", (Seat("penguin"), Seat("otter"), Seat("turtle"))))
+        table.api.order(NewGame("seals", (Seat("penguin"), Seat("otter"), Seat("turtle"))))
         phone = browser.new_page(**PHONE)
         phone.goto(table.url)
         phone.click('#choices [data-key="no"]')

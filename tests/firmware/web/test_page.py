@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from piranha_firmware.sim.paint_river import CENTRES
+from piranha_firmware.games._registry import GAMES
+from piranha_firmware.games._river.paint import CENTRES
 from piranha_firmware.table.inputs import NewGame, Seat
-from tests.firmware.web.sitting import CHROMIUM_FLAGS, LAPTOP, PHONE, sitting
+from tests.firmware.lids.entry import ENTRY, learn_lids
+from tests.firmware.web.served import CHROMIUM_FLAGS, LAPTOP, PHONE, served
 from tests.needs import need_program
 
 PATIENCE_MS = 30_000
@@ -47,7 +49,7 @@ def visit(browser):
 
 @pytest.fixture
 def table(tmp_path):
-    with sitting(tmp_path) as table:
+    with served(tmp_path) as table:
         yield table
 
 
@@ -105,7 +107,7 @@ def test_a_game_is_started_dragged_through_an_attack_and_won(visit, table):
 
 
 def test_a_move_is_made_by_keyboard_with_the_hand_in_view_and_then_undone(visit, table):
-    table.desk.order(TWO_PLAYERS)
+    table.api.order(TWO_PLAYERS)
     page = visit(table.url)
     expect(button(page, "Rolled 2")).to_be_enabled()
     button(page, "Rolled 2").press("Enter")
@@ -120,8 +122,8 @@ def test_a_move_is_made_by_keyboard_with_the_hand_in_view_and_then_undone(visit,
 
 
 def test_a_phone_is_paired_corrects_a_misread_and_finds_the_companion_again(visit, tmp_path):
-    with sitting(tmp_path, toy_on_page=False) as table:
-        table.desk.order(TWO_PLAYERS)
+    with served(tmp_path, toy_on_page=False) as table:
+        table.api.order(TWO_PLAYERS)
         page = visit(table.url, PHONE)
         expect(page.locator("#pairing")).to_contain_text("Waiting for the button")
         expect(page.locator("#app")).to_be_hidden()
@@ -135,11 +137,11 @@ def test_a_phone_is_paired_corrects_a_misread_and_finds_the_companion_again(visi
             page.locator(f'#editor [data-place="{place}"]').tap()
         button(page, "That's right").tap()
         expect(page.locator("#toy .river")).to_have_accessible_name("The river: green at c3")
-        assert table.desk.snapshot().board["safe"] == {"green": 1, "yellow": 0}
+        assert table.api.snapshot().board["safe"] == {"green": 1, "yellow": 0}
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
     expect(page.locator("#offline")).to_be_visible()
-    with sitting(tmp_path, toy_on_page=False, port=urlsplit(table.url).port):
+    with served(tmp_path, toy_on_page=False, port=urlsplit(table.url).port):
         expect(page.locator('#choices [data-key="carry_on"]')).to_be_visible()
         expect(page.locator("#offline")).to_be_hidden()
 
@@ -162,20 +164,20 @@ def test_a_toy_is_taught_with_a_dragged_corner(visit, table):
             page.mouse.move(box["x"] + box["width"] * x / 640, box["y"] + box["height"] * y / 480)
             with page.expect_response(lambda response: response.request.method == "POST"):
                 page.mouse.up()
-            assert table.desk.corners()["a1"] == pytest.approx((x, y), abs=2)
+            assert table.api.corners()["a1"] == pytest.approx((x, y), abs=2)
         choose(page, "yes")
     expect(page.locator("#set-up")).to_be_hidden()
     assert table.profiles.get("piranha") is not before
 
 
 def test_the_seals_are_fed_in_secret_and_counted_at_the_end(visit, table):
-    table.desk.order(NewGame("seals", (Seat("otter"), Seat("turtle")), {"fish": 1}))
+    table.api.order(NewGame("seals", (Seat("otter"), Seat("turtle")), {"fish": 1}))
     page = visit(table.url)
     choose(page, "no")
     tile = page.locator(".tile").first
     tile.hover()
     page.mouse.down()
-    mine, theirs = map(table.stage.seals.tile, ("otter", "turtle"))
+    mine, theirs = map(table.stage.toys["seals"].tile, ("otter", "turtle"))
     expect(tile).to_contain_text(mine)
     page.mouse.up()
     expect(tile).to_have_text("Otter")
@@ -211,7 +213,7 @@ speechSynthesis.speak = (line) => {
 
 
 def test_with_no_speaker_the_browser_speaks_in_the_chosen_language(visit, table):
-    table.desk.order(TWO_PLAYERS)
+    table.api.order(TWO_PLAYERS)
     page = visit(table.url, script=FAKE_VOICES)
     button(page, "Grown-ups").click()
     page.get_by_label("Language").select_option("de")
@@ -225,10 +227,24 @@ def test_with_no_speaker_the_browser_speaks_in_the_chosen_language(visit, table)
 
 
 def test_watching_a_game_lets_the_children_play(visit, table):
-    table.desk.order(TWO_PLAYERS)
+    table.api.order(TWO_PLAYERS)
     table.faces += ["1", *["fish"] * 500]
     page = visit(table.url)
     button(page, "Watch a game").click()
     expect(page.locator("#belief .river")).to_have_accessible_name(re.compile("green at .1"))
     button(page, "Stop watching").click()
     expect(button(page, "Tidy the toy")).to_be_enabled()
+
+
+def test_a_third_game_is_drawn_and_played_once_it_is_registered(visit, tmp_path, monkeypatch):
+    monkeypatch.setitem(GAMES, "lids", ENTRY)
+    with served(tmp_path) as table:
+        table.profiles.put("lids", learn_lids(table.stage.teaching_pictures("lids"), None), {})
+        page = visit(table.url)
+        button(page, "New game").click()
+        page.locator("#game-choice").get_by_text("Lids").click()
+        button(page, "Start").click()
+        roll(page, table, "blue", "Otter")
+        expect(page.locator("#toy .lids")).to_have_css("display", "flex")
+        page.locator("#toy").get_by_text("blue open").click()
+        expect(page.locator("#belief")).to_contain_text("blue shut")

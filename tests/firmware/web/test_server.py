@@ -13,15 +13,15 @@ import pytest
 
 from piranha_firmware.clock import FakeClock
 from piranha_firmware.ports import Frame
-from piranha_firmware.runtime.desk import Caption
+from piranha_firmware.runtime._snapshot import Caption
+from piranha_firmware.settings import Settings
 from piranha_firmware.settings.schema import Page
 from piranha_firmware.sim.stage import Stage
-from piranha_firmware.table.inputs import Correct, NewGame, Press, Seat, Wish
+from piranha_firmware.table.inputs import Command, Correct, NewGame, Press, Seat
 from piranha_firmware.web import Pairing, guards, serve, server, toy_hand
 from piranha_firmware.web.feed import MAX_STREAMS
-from piranha_rules.river.house import HouseRules as RiverRules
 from piranha_rules.seals.house import HouseRules as SealRules
-from tests.firmware.web.fakes import FakeDesk
+from tests.firmware.web.fakes import FakeApi
 
 READS = ["events", "camera", "corners", "games", "past-games", "sounds/chime"]
 WRITES = ["press", "order/wish", "adjust", "corners", "findings", "toy", "forget"]
@@ -30,14 +30,14 @@ TAP = {"press": "tap"}
 
 @contextmanager
 def served(stage=None, **page):
-    desk, pairing = FakeDesk(), Pairing(None, FakeClock())
-    running = serve(desk, pairing, Page(**{"port": 0} | page), stage)
+    api, pairing = FakeApi(), Pairing(None, FakeClock())
+    running = serve(api, pairing, Page(**{"port": 0} | page), stage)
     origin = {"Origin": running.url.rstrip("/")}
     try:
         with httpx.Client(
             base_url=running.url, headers=origin, trust_env=False, verify=False
         ) as web:
-            yield SimpleNamespace(desk=desk, pairing=pairing, server=running, web=web, stage=stage)
+            yield SimpleNamespace(api=api, pairing=pairing, server=running, web=web, stage=stage)
     finally:
         running.close()
 
@@ -57,7 +57,7 @@ def parent(stranger):
 
 @pytest.fixture
 def sim():
-    with served(Stage(1, RiverRules(), SealRules(fish=2))) as site:
+    with served(Stage(1, Settings(seals=SealRules(fish=2)))) as site:
         site.touch = lambda do, at="", **more: site.web.post(
             "/api/toy", json={"do": do, "at": at, **more}
         )
@@ -90,13 +90,13 @@ def test_an_unpaired_browser_gets_the_page_but_no_picture_state_or_control(stran
     assert "SameSite=strict" in cookie
     assert {stranger.web.get(f"/api/{path}").status_code for path in READS} == {401}
     assert {stranger.web.post(f"/api/{path}", json=TAP).status_code for path in WRITES} == {401}
-    assert stranger.desk.asked == []
+    assert stranger.api.asked == []
 
 
 def test_a_hold_of_the_pages_own_button_pairs_nobody(parent):
     _, other = parent.pairing.knock("")
     parent.web.post("/api/press", json={"press": "hold"})
-    assert parent.desk.asked == [Press.HOLD]
+    assert parent.api.asked == [Press.HOLD]
     assert not parent.pairing.admits(other)
 
 
@@ -111,7 +111,7 @@ def test_another_sites_name_or_page_is_refused_even_with_the_cookie(parent):
     assert press() == 403
     embedded = parent.web.get("/api/camera", headers={"Sec-Fetch-Site": "same-site"})
     assert embedded.status_code == 403
-    assert parent.desk.asked == []
+    assert parent.api.asked == []
     assert press(Host="localhost:80", Origin="http://localhost:80") == 200
 
 
@@ -121,12 +121,12 @@ def test_orders_reach_the_desk_as_they_were_given(parent):
     parent.web.post("/api/order/new-game", json={"game": "piranha", "seats": seats})
     parent.web.post("/api/order/correct", json={"position": position})
     parent.web.post("/api/order/wish", json={"wish": "undo"})
-    assert parent.desk.asked == [
+    assert parent.api.asked == [
         NewGame("piranha", (Seat("green", name), Seat("yellow", "", "best"))),
         Correct(position),
-        Wish.UNDO,
+        Command.UNDO,
     ]
-    parent.desk.refusal = "There is nothing to undo."
+    parent.api.refusal = "There is nothing to undo."
     refused = parent.web.post("/api/order/wish", json={"wish": "undo"})
     assert (refused.status_code, refused.json()) == (400, {"error": "There is nothing to undo."})
 
@@ -148,7 +148,7 @@ def test_bad_requests_get_one_sentence_and_change_nothing(parent):
         response = parent.web.post(f"/api/{path}", content=body)
         assert response.status_code == status, (path, body)
         assert response.json()["error"].endswith(".")
-    assert parent.desk.asked == []
+    assert parent.api.asked == []
 
 
 def test_each_address_has_a_burst_and_then_a_steady_rate():
@@ -168,7 +168,7 @@ def test_the_stream_follows_the_game_until_the_browser_is_forgotten(parent):
     with parent.web.stream("GET", "/api/events") as stream:
         heard = states(stream)
         assert next(heard)["table"]["captions"] == []
-        parent.desk.shown = replace(parent.desk.shown, captions=(Caption(1, "two\n\nlines"),))
+        parent.api.shown = replace(parent.api.shown, captions=(Caption(1, "two\n\nlines"),))
         assert next(heard)["table"]["captions"][0]["text"] == "two\n\nlines"
         parent.web.post("/api/forget")
         assert list(heard) == []
@@ -180,7 +180,7 @@ def test_streams_are_limited_and_unread_ones_hold_nothing_up(parent):
         with parent.web.stream("GET", "/api/events") as stream:
             return stream.status_code
 
-    parent.desk.shown = replace(parent.desk.shown, captions=(Caption(1, "x" * 8_000_000),))
+    parent.api.shown = replace(parent.api.shown, captions=(Caption(1, "x" * 8_000_000),))
     with ExitStack() as stack:
         for _ in range(MAX_STREAMS):
             assert stack.enter_context(parent.web.stream("GET", "/api/events")).status_code == 200
@@ -191,13 +191,13 @@ def test_streams_are_limited_and_unread_ones_hold_nothing_up(parent):
 
 def test_the_picture_is_shrunk_and_sent_only_when_it_has_changed(parent):
     assert parent.web.get("/api/camera").status_code == 204
-    parent.desk.seen = Frame(np.full((1200, 1600, 3), 200, np.uint8), None, 0.0)
+    parent.api.seen = Frame(np.full((1200, 1600, 3), 200, np.uint8), None, 0.0)
     response = parent.web.get("/api/camera")
     assert cv2.imdecode(np.frombuffer(response.content, np.uint8), 1).shape == (600, 800, 3)
     assert response.headers["picture-size"] == "1600 1200"
     known = {"If-None-Match": response.headers["etag"]}
     assert parent.web.get("/api/camera", headers=known).status_code == 304
-    parent.desk.seen = Frame(np.zeros((1200, 1600, 3), np.uint8), None, 1.0)
+    parent.api.seen = Frame(np.zeros((1200, 1600, 3), np.uint8), None, 1.0)
     assert eventually(lambda: parent.web.get("/api/camera", headers=known).status_code == 200)
 
 
@@ -225,27 +225,30 @@ def test_there_is_a_home_address_only_when_the_owner_has_opened_the_page(monkeyp
 
 
 def test_a_fish_that_cannot_land_goes_back_to_where_it_was(sim):
-    sim.stage.river.arrange({"a1": "green", "a2": "yellow"}, {})
-    before = sim.stage.river.state
+    sim.stage.toys["piranha"].arrange({"a1": "green", "a2": "yellow"}, {})
+    before = sim.stage.toys["piranha"].state
     sim.touch("carry", "a2", origin="a1", colour="green")
-    assert (sim.stage.river.state.hand, sim.stage.river.state.held) == ("a2", "green")
+    assert (sim.stage.toys["piranha"].state.hand, sim.stage.toys["piranha"].state.held) == (
+        "a2",
+        "green",
+    )
     assert sim.touch("put", "a2").json() == {"error": "There is already a fish there."}
-    assert sim.stage.river.state == before
+    assert sim.stage.toys["piranha"].state == before
 
 
 def test_a_browser_that_dies_in_mid_drag_leaves_no_hand_behind(monkeypatch, sim):
     monkeypatch.setattr(toy_hand, "HAND_WAITS_S", 0.05)
-    before = sim.stage.river.state
+    before = sim.stage.toys["piranha"].state
     assert sim.touch("carry", "b2", origin="start", colour="green").status_code == 200
-    assert eventually(lambda: sim.stage.river.state == before)
+    assert eventually(lambda: sim.stage.toys["piranha"].state == before)
 
 
 def test_the_seals_keep_their_secrets_until_the_last_fish(sim):
     seats = [{"player": "otter", "computer": ""}, {"player": "turtle", "computer": "best"}]
-    sim.desk.shown = replace(sim.desk.shown, game="seals", board={"players": seats, "fish_left": 2})
+    sim.api.shown = replace(sim.api.shown, game="seals", board={"players": seats, "fish_left": 2})
     sim.stage.game = "seals"
     sim.touch("feed", "red")
-    assert sim.touch("peek", "otter").json() == sim.stage.seals.tile("otter")
+    assert sim.touch("peek", "otter").json() == sim.stage.toys["seals"].tile("otter")
     assert sim.touch("peek", "turtle").status_code == 400
     assert sim.touch("lift_board").status_code == 400
     toy = state(sim)["toy"]
@@ -254,4 +257,4 @@ def test_the_seals_keep_their_secrets_until_the_last_fish(sim):
     sim.touch("feed", "blue")
     sim.touch("lift_board")
     assert state(sim)["toy"]["counts"] == {"red": 1, "yellow": 0, "green": 0, "blue": 1}
-    assert sim.touch("peek", "turtle").json() == sim.stage.seals.tile("turtle")
+    assert sim.touch("peek", "turtle").json() == sim.stage.toys["seals"].tile("turtle")

@@ -2,7 +2,7 @@
 
 import { order, touch } from "./api.js";
 import { byId, openDialog } from "./dom.js";
-import { gameOf } from "./games/index.js";
+import { gameOf } from "./games.js";
 
 const mounted = new Map();
 

@@ -22,7 +22,7 @@ export function showCamera({ table: { view, scene, step, parts }, game }) {
   byId("view").dataset.verdict = view === "clear" ? "ok" : "note";
   byId("no-picture").textContent =
     scene === "asleep" ? "The camera is off while it naps." : parts.camera?.[1] || "No picture";
-  wantsCorners = scene === "teach" && game.hasCorners && step !== "empty";
+  wantsCorners = scene === "teach" && game.wantsCorners(step);
 }
 
 async function refresh() {

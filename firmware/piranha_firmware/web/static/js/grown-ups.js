@@ -2,7 +2,7 @@
 
 import { order, request, send } from "./api.js";
 import { byId, capital, el, fill, openDialog } from "./dom.js";
-import { GAMES } from "./games/index.js";
+import { GAMES } from "./games.js";
 import { voiceFor } from "./voice.js";
 
 const DOCTOR_PATIENCE_MS = 90_000;

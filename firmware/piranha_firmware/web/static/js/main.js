@@ -7,7 +7,7 @@ import { showCamera } from "./camera.js";
 import { stayConnected } from "./connection.js";
 import { showDie } from "./die.js";
 import { art, byId, el } from "./dom.js";
-import { gameOf } from "./games/index.js";
+import { gameOf } from "./games.js";
 import { showGrownUps } from "./grown-ups.js";
 import { showNewGame } from "./new-game.js";
 import "./past-games.js";

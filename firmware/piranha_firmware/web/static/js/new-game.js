@@ -2,7 +2,7 @@
 
 import { order, request } from "./api.js";
 import { art, byId, capital, el, openDialog } from "./dom.js";
-import { GAMES } from "./games/index.js";
+import { GAMES } from "./games.js";
 
 const MAX_NAME = 24;
 const SITTERS = {

@@ -2,7 +2,7 @@
 
 import { request } from "./api.js";
 import { art, byId, el, openDialog } from "./dom.js";
-import { gameOf } from "./games/index.js";
+import { gameOf } from "./games.js";
 import { nameOf } from "./players.js";
 
 const GAMES_SHOWN = 50;
@@ -27,14 +27,15 @@ function when(startedAt) {
 
 function gameRow(game) {
   const names = (players) => players.map((player) => called(game, player)).join(", ");
-  const outcome = game.winners ? `${names(game.winners) || "The seals"} won` : "Not finished";
-  const details = [gameOf(game.game).title, names(game.players), when(game.started_at)]
+  const { title, logo, nobody } = gameOf(game.game);
+  const outcome = game.winners ? `${names(game.winners) || nobody} won` : "Not finished";
+  const details = [title, names(game.players), when(game.started_at)]
     .filter(Boolean)
     .join(" · ");
   return el(
     "li",
     {},
-    art(gameOf(game.game).logo),
+    art(logo),
     el("span", {}, el("strong", {}, outcome), el("small", {}, details)),
   );
 }

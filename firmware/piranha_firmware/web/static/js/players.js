@@ -29,7 +29,7 @@ export function showPlayers({ table: { board }, game }) {
     ),
   );
   byId("welcome").hidden = Boolean(board);
-  showWinners(board);
+  showWinners(board, game);
 }
 
 function pearls({ safe, needed }) {
@@ -41,13 +41,13 @@ function pearls({ safe, needed }) {
   );
 }
 
-function showWinners(board) {
+function showWinners(board, game) {
   const winners =
     board?.winners && board.players.filter((seat) => board.winners.includes(seat.player));
   byId("winners").hidden = !winners;
   fill(byId("winners"), winners ?? null, () => {
     if (!winners) return [];
-    const names = new Intl.ListFormat("en").format(winners.map(nameOf)) || "The seals";
+    const names = new Intl.ListFormat("en").format(winners.map(nameOf)) || game.nobody;
     return [
       ...winners.map((seat) => art(seat.player)),
       el("strong", {}, `${names} ${winners.length === 1 ? "wins" : "win"}!`),

@@ -1,0 +1,73 @@
+"""Every module that has moved, and every module that has old names added to it."""
+
+from piranha_firmware._old_names import games, runtime, table
+from piranha_firmware._old_names.adapters import Addition, forward, old_keywords, renamed
+
+_SCENES = (
+    *("countdown", "greeting", "lever_set_up", "loading", "lobby", "menu"),
+    *("play", "release", "teaching", "turn", "waiting"),
+)
+
+MOVED = {
+    "app.sitting": "app._real_time",
+    "games.lines": "games._river",
+    "games.shelf": "games._registry",
+    "runtime.desk": "runtime._snapshot",
+    "runtime.eyes": "runtime._camera_feed",
+    "runtime.front_desk": "runtime._page_api",
+    "runtime.household": "runtime._live_settings",
+    "runtime.ledger": "runtime._storage",
+    "runtime.patience": "runtime._hang_guard",
+    "sim.habits": "games._simulator",
+    "sim.paint_river": "games._river.paint",
+    "sim.paint_seals": "games._seals.paint",
+    "sim.river_habits": "games._river.habits",
+    "sim.river_toy": "games._river.toy",
+    "sim.seal_habits": "games._seals.habits",
+    "sim.seal_toy": "games._seals.toy",
+    "sim.sketch": "games._sketch",
+    "table.host": "table._state",
+    "table.house": "table._config",
+    "table.orders": "table._orders",
+    "table.vigil": "table._scenes.tray",
+    **{f"table.{scene}": f"table._scenes.{scene}" for scene in _SCENES},
+    "web.toy_view": "sim.stage",
+}
+
+ADDITIONS: dict[str, Addition] = {
+    "app.real": runtime.real,
+    "games._river.habits": lambda module: old_keywords(module.RiverHabits, host="table"),
+    "games._seals.habits": lambda module: old_keywords(module.SealHabits, host="table"),
+    "games.events": renamed(Senseless="InvalidEvents"),
+    "games.lines": games.lines,
+    "games.shelf": games.shelf,
+    "ports": renamed(Eyes="CameraFeed"),
+    "runtime._live_settings": lambda module: forward(module.LiveSettings, settings="current"),
+    "runtime.desk": runtime.desk,
+    "runtime.eyes": renamed(InlineEyes="InlineCameraFeed", ThreadedEyes="ThreadedCameraFeed"),
+    "runtime.front_desk": renamed(FrontDesk="PageApi"),
+    "runtime.household": renamed(Household="LiveSettings"),
+    "runtime.ledger": renamed(Ledger="Storage"),
+    "runtime.loop": runtime.loop,
+    "runtime.patience": renamed(Patience="HangGuard"),
+    "runtime.teacher": lambda module: old_keywords(module.Teacher, eyes="camera"),
+    "settings.notes": games.notes,
+    "sim.children": lambda module: old_keywords(module.Children, host="table"),
+    "sim.stage": games.stage,
+    "table._config": table.config,
+    "table._state": table.state,
+    "table.host": table.host,
+    "table.house": renamed(House="TableConfig", Box="GameConfig"),
+    "table.inputs": renamed(Wish="Command", Retold="RecordedFacts"),
+    "table.orders": table.orders,
+    "table.table": table.table,
+    "table.vigil": table.vigil,
+    **{f"table.{scene}": getattr(table, scene) for scene in _SCENES},
+    "web.feed": lambda module: old_keywords(module.Feed, desk="api"),
+    "web.messages": renamed(Wish="Command"),
+    "web.preview": lambda module: old_keywords(module.Preview, desk="api"),
+    "web.routes": lambda module: old_keywords(module, "site", desk="api"),
+    "web.server": lambda module: old_keywords(module, "serve", desk="api"),
+    "web.toy_hand": games.toy_hand,
+    "web.toy_view": games.toy_view,
+}

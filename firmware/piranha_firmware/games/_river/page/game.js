@@ -1,0 +1,150 @@
+// Piranha Panic on the page.
+
+import { touch } from "../../js/api.js";
+import { art, el, times } from "../../js/dom.js";
+import { dieField, numberField, switchField } from "../../js/fields.js";
+import { COLOURS, SLOTS, SPACES, parseRiver, riverBoard, writeRiver } from "./board.js";
+
+const LESSONS = {
+  empty: ["Take everything off the tray.", {}],
+  corners: [
+    "One fish in each corner, with the lever on your right.",
+    { fish: parseRiver("P..G/..../..../..../Y..O") },
+  ],
+  school: [
+    "All the fish like this, and a piranha in every slot.",
+    { fish: parseRiver("Y.PO/.GY./OP.G/.Y.P/G.O."), slots: SLOTS },
+  ],
+  safe: [
+    "All the fish in the safe area, and the slots empty.",
+    { safe: COLOURS.flatMap((colour) => [colour, colour, colour]) },
+  ],
+  flipped: ["No marbles, and every space flipped.", { flipped: SPACES }],
+};
+
+/** The game's view of itself, as marbles on a tray. */
+function marblesOf({ river, safe, fish_each }) {
+  const fish = parseRiver(river ?? "");
+  const heap = (count) => Object.keys(safe).flatMap((colour) => times(count(colour), () => colour));
+  const swimming = (colour) => Object.values(fish).filter((each) => each === colour).length;
+  return {
+    fish,
+    safe: heap((colour) => safe[colour]),
+    start: heap((colour) => fish_each - safe[colour] - swimming(colour)),
+  };
+}
+
+function toy() {
+  const river = riverBoard({
+    over: ({ at, colour }, place) => touch("carry", place, { origin: at, colour }),
+    drop: (_, place) => (place ? touch("put", place) : touch("let_go")),
+    slot: (slot) => touch("slot", slot),
+    flipBack: (space) => touch("flip_back", space),
+    pull: () => touch("pull"),
+  });
+  const flipAll = el(
+    "button.sun.offer",
+    { onclick: () => touch("flip_back") },
+    art("undo", "icon"),
+    "Flip all back",
+  );
+  river.element.append(flipAll);
+  return {
+    element: river.element,
+    show(state, { board, scene }) {
+      const playing = board?.winners === null ? board.players.map((seat) => seat.player) : null;
+      flipAll.hidden = state.flipped.length < 2 || state.watching;
+      river.show({
+        ...state,
+        playing,
+        turn: scene === "move" && board?.turn,
+        piranhas: scene === "attack" ? board?.piranhas : 0,
+      });
+    },
+  };
+}
+
+function belief() {
+  const river = riverBoard();
+  return {
+    element: river.element,
+    show(board) {
+      river.show(board ? marblesOf(board) : {});
+      river.element.classList.toggle("unknown", board?.river === null);
+      return board?.river === null
+        ? "It does not know where the fish are."
+        : "The last position that it accepted.";
+    },
+  };
+}
+
+function editor(board) {
+  const marbles = marblesOf(board);
+  const { fish } = marbles;
+  const take = (place, colour) =>
+    place in marbles
+      ? marbles[place].splice(marbles[place].indexOf(colour), 1)
+      : delete fish[place];
+  const put = (place, colour) =>
+    place in marbles ? marbles[place].push(colour) : (fish[place] = colour);
+  const river = riverBoard({
+    drop({ at, colour }, place) {
+      if (!place || place === at) return;
+      take(at, colour);
+      if (fish[place]) put(at, fish[place]); // two fish change places
+      put(place, colour);
+    },
+  });
+  river.show(marbles);
+  const safeCount = ({ player }) => [
+    player,
+    marbles.safe.filter((colour) => colour === player).length,
+  ];
+  return {
+    element: river.element,
+    help: "Drag each fish to where it is on the tray.",
+    position: () => ({
+      river: writeRiver(fish),
+      safe: Object.fromEntries(board.players.map(safeCount)),
+    }),
+  };
+}
+
+function lesson(step) {
+  const [words, state] = LESSONS[step] ?? [];
+  if (!words) return null;
+  const river = riverBoard();
+  river.show(state);
+  return { element: river.element, words };
+}
+
+function ruleFields(rules) {
+  const marbles = COLOURS.map((colour) => `${colour}_fish`);
+  const most = Math.max(...marbles.map((name) => rules[name]));
+  const fewer = (count) =>
+    Object.fromEntries(marbles.map((name) => [name, Math.min(count, rules[name])]));
+  return [
+    numberField("Fish each", most, most, fewer),
+    numberField("Piranhas", rules.piranhas, SLOTS.length, (piranhas) => ({ piranhas })),
+    switchField("The piranha row costs a step", "piranha_row_costs_a_step", rules),
+    switchField("A fish may swim less than the roll", "short_moves", rules),
+    switchField("A player may pass", "passing", rules),
+    switchField("Fish swim forward only", "forward_only", rules),
+    dieField(["1", "2", "fish", "piranha"], rules.die),
+  ];
+}
+
+export default {
+  name: "piranha",
+  title: "Piranha Panic",
+  logo: "piranha",
+  face: (face) => art(face === "fish" ? "sprat" : "piranha"),
+  wantsCorners: (step) => step !== "empty",
+  score: (board, player) => ({ safe: board.safe[player], needed: board.fish_each }),
+  badge: (key) => COLOURS.includes(key) && art(key),
+  toy,
+  belief,
+  editor,
+  lesson,
+  ruleFields,
+};

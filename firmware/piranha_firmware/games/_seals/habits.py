@@ -1,0 +1,88 @@
+"""How simulated children play "I want fish!": they favour their own seal, and sometimes slip."""
+
+import random
+from collections.abc import Callable
+
+from piranha_firmware.games._seals.toy import POOL, SealToy
+from piranha_firmware.games._simulator import Doing
+from piranha_firmware.table._state import TableState
+from piranha_rules.game import Arrange
+from piranha_rules.record import Record
+from piranha_rules.seals.facts import Fed
+from piranha_rules.seals.state import SHUT, Phase, State
+
+
+class SealHabits:
+    def __init__(
+        self, toy: SealToy, chance: random.Random, table: Callable[[], TableState]
+    ) -> None:
+        self._toy, self._chance, self._table = toy, chance, table
+
+    def set_out(self, record: Record[State] | None) -> None:
+        toy = self._toy
+        if not record:
+            toy.arrange()
+            return
+        state = record.state
+        toy.rules = state.rules
+        toy.arrange(state.mouths, state.eaten, state.fish_left)
+        # Tiles that have been turned over stay as they were; the rest are drawn afresh.
+        toy.deal(state.started.players)
+        while not state.tiles.items() <= toy.tiles.items():
+            toy.deal(state.started.players)
+
+    def take_back(self, record: Record[State]) -> None:
+        self._toy.arrange(self._toy.state.mouths, record.state.eaten, record.state.fish_left)
+
+    def agrees(self, record: Record[State]) -> bool:
+        toy, state = self._toy.state, record.state
+        return toy.mouths == state.mouths and toy.counts == state.eaten
+
+    def act(self, record: Record[State]) -> Doing:
+        state, ask, toy = record.state, record.ask, self._toy
+        if state.phase is Phase.LIFT:
+            toy.lift_board()
+        if not isinstance(ask, Arrange) or not ask.watch or toy.state.mouths != state.mouths:
+            return
+        if self._chance.random() < 0.1 and self._table().senses.can_watch:
+            yield from self._slip(state)
+        if state.phase is Phase.SLIDE:
+            yield from self._slide(state.face)
+            return
+        fed = [fact.seal for o in ask.watch.options for fact in o.facts if isinstance(fact, Fed)]
+        own = toy.tile(state.turn)
+        seal = own if own in fed else self._chance.choice(fed)
+        toy.reach(POOL)
+        yield 0.4
+        yield from self._slide(seal, feeding=True)
+
+    def says_yes(self, record: Record[State], key: str) -> bool:
+        state, toy = record.state, self._toy
+        if state.phase is Phase.FEED and key in state.eaten:
+            return toy.state.counts[key] > state.eaten[key]
+        if state.phase is Phase.REVEAL:
+            return key == toy.tile(next(p for p in state.players if p not in state.tiles))
+        return (key == "some_left") == bool(toy.state.fish_left) or state.phase is not Phase.CHECK
+
+    def let_go(self) -> None:
+        self._toy.withdraw()
+
+    def _slip(self, state: State) -> Doing:
+        """Slide a mouth that cannot be mistaken for the move, hear about it, and slide it back."""
+        shut = [seal for seal, mouth in state.mouths.items() if mouth == SHUT]
+        others = [seal for seal in state.mouths if seal != state.face]
+        if wrong := others if state.phase is Phase.SLIDE else shut:
+            seal = self._chance.choice(wrong)
+            yield from self._slide(seal)
+            yield 3.0
+            while not self._table().dialogue.heard:
+                yield 0.2
+            yield from self._slide(seal)
+
+    def _slide(self, seal: str, *, feeding: bool = False) -> Doing:
+        self._toy.reach(seal)
+        yield self._chance.uniform(0.4, 1.2)
+        if feeding:
+            self._toy.feed(seal)
+        self._toy.slide(seal)
+        self._toy.withdraw()

@@ -1,0 +1,56 @@
+"""The page's hand on the simulated seals."""
+
+from collections.abc import Mapping
+
+from piranha_firmware.errors import UserError
+from piranha_firmware.games._seals.toy import SealToy
+from piranha_firmware.games._simulator import Board, Gesture, Touch
+
+
+class SealHand:
+    gestures: Mapping[str, Gesture] = {
+        "peek": Gesture.LOOK,
+        "reach": Gesture.DRAG,
+        "feed": Gesture.DROP,
+        **dict.fromkeys(("slide", "lift_board"), Gesture.TAP),
+    }
+
+    def __init__(self, toy: SealToy) -> None:
+        self._toy = toy
+
+    def touch(self, touch: Touch, board: Board) -> str | None:
+        toy = self._toy
+        match touch.do:
+            case "peek":
+                return self._peek(touch.at, board)
+            case "feed":
+                toy.feed(touch.at)
+                toy.slide(touch.at)
+            case "slide":
+                toy.slide(touch.at)
+            case "lift_board" if toy.state.lifted:
+                toy.arrange(toy.state.mouths, toy.state.counts, toy.state.fish_left)
+            case "lift_board":
+                if toy.state.fish_left and board.get("fish_left"):
+                    raise UserError("No peeking until the last fish is gone!")
+                toy.lift_board()
+        return None
+
+    def tidy(self, board: Board) -> None:
+        if board:
+            self._toy.arrange(board["mouths"], self._toy.state.counts, board["fish_left"])
+        else:
+            self._toy.arrange()
+
+    def let_go(self) -> None:
+        self._toy.withdraw()
+
+    def _peek(self, player: str, board: Board) -> str:
+        toy, seats = self._toy, {seat["player"]: seat for seat in board.get("players", ())}
+        if player not in seats:
+            raise UserError("That player has no tile.")
+        if seats[player]["computer"] and not toy.state.lifted:
+            raise UserError("That tile is the computer's secret.")
+        if not seats.keys() <= toy.tiles.keys():
+            toy.deal(seats)
+        return toy.tile(player)

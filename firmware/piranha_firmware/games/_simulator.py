@@ -1,0 +1,104 @@
+"""What the simulator needs of each game: a toy, its picture, and the hands that play with it."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import replace
+from enum import Enum, auto
+from random import Random
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from piranha_firmware.table._state import TableState
+from piranha_rules.record import Record
+
+State = TypeVar("State", bound=Any)  # a frozen dataclass, with the place of the `hand` or None
+Rules = TypeVar("Rules")
+Doing = Generator[float, None, None]  # yields how long to wait, in seconds
+Board = Mapping[str, Any]  # the game's own view of itself; empty unless it is this toy's
+
+
+class SimulatedToy(ABC, Generic[State, Rules]):
+    """Safe from any thread. An impossible action raises UserError and changes nothing."""
+
+    def __init__(self, state: State, rules: Rules) -> None:
+        self.state, self.rules = state, rules
+        self._lock = threading.RLock()
+
+    def reach(self, place: str) -> None:
+        self._change(hand=place)
+
+    def withdraw(self) -> None:
+        """The hand leaves the picture, with anything that it holds."""
+        self._change(hand=None)
+
+    def tip_lever(self, fraction: float) -> None:
+        """Follow the servo, if the toy has a lever."""
+
+    @abstractmethod
+    def set_out(self, step: str) -> None:
+        """As for a teaching picture."""
+
+    @abstractmethod
+    def view(self) -> dict[str, Any]:
+        """What anyone at the table can see, as JSON for the page."""
+
+    def _change(self, **fields: Any) -> None:
+        with self._lock:
+            self.state = replace(self.state, **fields)
+
+
+class Habits(Protocol):
+    """How simulated children play with a toy."""
+
+    def set_out(self, record: Record[Any] | None) -> None:
+        """Make the toy as the record has it, or ready for a new game."""
+
+    def take_back(self, record: Record[Any]) -> None:
+        """After an undo, mend whatever a player cannot reach."""
+
+    def agrees(self, record: Record[Any]) -> bool:
+        """Whether the record has the toy right, as far as it claims to know."""
+
+    def act(self, record: Record[Any]) -> Doing:
+        """Do whatever the game has asked of the toy, unless that is done."""
+
+    def says_yes(self, record: Record[Any], key: str) -> bool:
+        """The truthful answer to a question of this game's."""
+
+    def let_go(self) -> None:
+        """Take the hand away, wherever it had got to."""
+
+
+class Gesture(Enum):
+    LOOK = auto()  # changes nothing, so it is allowed while the children play
+    TAP = auto()
+    DRAG = auto()  # leaves the hand in the picture
+    DROP = auto()  # takes it out again, even if the toy refuses
+
+
+class Touch(Protocol):
+    do: str
+    at: str
+    origin: str
+    colour: str
+
+
+class Hand(Protocol):
+    """How the page plays with a toy."""
+
+    gestures: Mapping[str, Gesture]  # for each thing that a Touch can `do`
+
+    def touch(self, touch: Touch, board: Board) -> str | None:
+        """Returns what a LOOK has seen."""
+
+    def tidy(self, board: Board) -> None:
+        """Make the toy match the game in progress, or with no board, ready for the next."""
+
+    def let_go(self) -> None: ...
+
+
+class Simulator(NamedTuple):
+    toy: Callable[[int, Any], SimulatedToy[Any, Any]]  # from a seed and the house rules
+    paint: Callable[[Any, tuple[float, float]], Any]  # a picture of a state, the hand shifted
+    habits: Callable[[Any, Random, Callable[[], TableState]], Habits]
+    hand: Callable[[Any], Hand]

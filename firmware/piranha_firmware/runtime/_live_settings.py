@@ -1,0 +1,25 @@
+"""The settings in force, and the few that change during play."""
+
+from pathlib import Path
+from typing import Any
+
+from piranha_firmware.errors import UserError
+from piranha_firmware.runtime.reporter import Reporter
+from piranha_firmware.settings import Settings, apply_changes, change_settings
+
+
+class LiveSettings:
+    """With no path, changes last until the program ends."""
+
+    def __init__(self, settings: Settings, path: Path | None, reporter: Reporter) -> None:
+        self.current = settings
+        self._path = path
+        self._reporter = reporter
+
+    def change(self, changes: dict[str, Any]) -> None:
+        self.current = apply_changes(self.current, changes)
+        if self._path:
+            try:
+                change_settings(self._path, changes)
+            except UserError as error:
+                self._reporter.note(f"{error} The change holds only until switch-off.")

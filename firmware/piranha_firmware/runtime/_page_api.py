@@ -1,0 +1,114 @@
+"""The loop as a browser meets it: frozen snapshots out, checked orders in."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from piranha_firmware.errors import UserError
+from piranha_firmware.games._entry import Corners
+from piranha_firmware.ports import Frame
+from piranha_firmware.runtime._snapshot import Snapshot
+from piranha_firmware.runtime.loop import Loop
+from piranha_firmware.settings import apply_changes
+from piranha_firmware.store import past_games
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._orders import Situation, check
+from piranha_firmware.table.inputs import Order, Press
+
+PAST_GAMES = 200
+
+Findings = Callable[[], list[Mapping[str, str]]]
+
+
+class PageApi:
+    """Safe from any thread, and never waits for the loop. Only `_publish` reads the live table."""
+
+    def __init__(self, loop: Loop, folder: Path, findings: Findings) -> None:
+        self._loop, self._folder, self._findings = loop, folder, findings
+        self._situation = Situation.of(loop.table.state)
+        self._snapshot = Snapshot()
+        self._signs: object = None
+        loop.after_turn.append(self._publish)
+
+    def snapshot(self) -> Snapshot:
+        return self._snapshot
+
+    def frame(self) -> Frame | None:
+        """The camera's newest picture and what was read in it."""
+        return self._loop.frame
+
+    def press(self, press: Press) -> None:
+        """The page's own button. It never pairs a browser."""
+        self._loop.post(press)
+
+    def order(self, order: Order) -> None:
+        """Raises UserError, with the reason, for an order that cannot be carried out."""
+        check(self._situation, order)
+        self._loop.post(order)
+
+    def adjust(self, *, volume: int, brief: bool, language: str) -> None:
+        changes: dict[str, Any] = {"volume": volume, "brief": brief, "language": language}
+        # Tried on a copy first, so that it is the browser that hears of a wrong value.
+        apply_changes(self._loop.settings.current, {f"sound.{k}": v for k, v in changes.items()})
+        self._loop.post(partial(self._loop.adjust_sound, **changes))
+
+    def games(self) -> Mapping[str, Mapping[str, Any]]:
+        return {
+            name: {
+                "players": list(game.opening().players),
+                "fewest_players": game.opening().fewest_players,
+                "rules": dict(game.rules),
+                "steps": list(game.teaching),
+            }
+            for name, game in self._situation.games.items()
+        }
+
+    def corners(self) -> Corners | None:
+        """While teaching: a1, d1, a5 and d5 in the picture's pixels, dragged or guessed."""
+        return self._loop.teacher.dragged_corners or self._loop.teacher.guessed_corners
+
+    def drag_corners(self, corners: Corners) -> None:
+        if self._snapshot.scene is not SceneName.TEACH:
+            raise UserError("Corners can be dragged only while teaching the toy.")
+        if len(corners) != 4 or not all(math.isfinite(v) for xy in corners.values() for v in xy):
+            raise UserError("Four corners are needed, each with its place in the picture.")
+        self._loop.teacher.drag_corners(corners)
+
+    def past_games(self) -> list[Mapping[str, Any]]:
+        """Newest first: game, started_at, players, names and winners (null if unfinished)."""
+        return [*past_games(self._folder, PAST_GAMES)]
+
+    def findings(self) -> list[Mapping[str, str]]:
+        """The doctor's part, verdict (ok, note or fault), cause and cure. May take seconds."""
+        return self._findings()
+
+    def _publish(self) -> None:
+        loop, table = self._loop, self._loop.table.state
+        self._situation = Situation.of(table)
+        record, choices = table.game.record, table.dialogue.choices
+        sound = loop.settings.current.sound
+        shown = record if record and record.game.name == table.game.toy else None
+        plain = Snapshot(
+            game=table.game.toy,
+            scene=table.dialogue.scene,
+            step=table.dialogue.step,
+            glow=loop.glow,
+            view=table.senses.sight.view,
+            captions=tuple(loop.captions),
+            parts=loop.parts(),
+            language=sound.language,
+            volume=sound.volume,
+            brief=sound.brief,
+        )
+        signs = plain, shown and shown.state, choices
+        if signs != self._signs:
+            self._signs = signs
+            self._snapshot = replace(
+                plain,
+                serial=self._snapshot.serial + 1,
+                board=shown.game.view(shown.state) if shown else None,
+                choices={key: loop.rig.voice.label(cue) for key, cue in choices.items()},
+            )

@@ -1,0 +1,38 @@
+"""What a browser may know: a frozen copy of how things stand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from piranha_firmware.table._names import SceneName
+
+
+@dataclass(frozen=True)
+class Caption:
+    serial: int
+    text: str  # empty when there were only sounds
+    sounds: tuple[str, ...] = ()
+    cuts_in: bool = False  # whatever was being said before it is out of date
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """How things stand. `board` is the game's own view of itself and holds no secret.
+
+    Any game: players (each with player, name, computer), turn, face, die, winners (null until
+    the end), rules. Each game adds its position.
+    """
+
+    serial: int = 0
+    game: str = ""  # the toy in use, even before anyone is seated
+    board: Mapping[str, Any] | None = None
+    scene: SceneName = SceneName.LOBBY
+    step: str = ""  # a LeverStep, or the teaching picture that is wanted
+    choices: Mapping[str, str] = field(default_factory=dict)  # key for Pick -> label
+    glow: str = "off"
+    view: str = "none"
+    captions: tuple[Caption, ...] = ()
+    parts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # health and detail
+    language: str = "en"
+    volume: int = 70
+    brief: bool = False

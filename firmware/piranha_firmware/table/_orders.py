@@ -1,0 +1,89 @@
+"""Which of a grown-up's orders can be carried out."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from piranha_firmware.errors import UserError
+from piranha_firmware.table._config import GameConfig
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._state import TableState
+from piranha_firmware.table.inputs import Command, Correct, EnterFace, NewGame, Order, Teach
+from piranha_rules.game import BEST, GENTLE, Ask, Game, Over, Roll
+
+LONGEST_NAME = 24
+MOST_FACES = 24
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that an order is checked against. It is frozen, so any thread may do the checking."""
+
+    games: Mapping[str, GameConfig]
+    scene: SceneName
+    can_undo: bool
+    may_set_up_lever: bool
+    game: Game[Any] | None = None  # under way; the next two are its own
+    state: Any = None
+    ask: Ask | None = None
+
+    @classmethod
+    def of(cls, table: TableState) -> Self:
+        game, record = table.game, table.game.under_way
+        always = table.config.games, table.dialogue.scene, game.can_undo, game.may_set_up_lever
+        return cls(*always, record.game, record.state, record.ask) if record else cls(*always)
+
+
+def check(now: Situation, order: Order) -> None:
+    """Raise UserError unless the order makes sense now. Changes nothing."""
+    try:
+        _check(now, order)
+    except ValueError as error:
+        raise UserError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
+
+
+def _check(now: Situation, order: Order) -> None:
+    match order:
+        case NewGame(game=name) | Teach(game=name) if name not in now.games:
+            raise ValueError(f"the games are {' and '.join(now.games)}")
+        case NewGame():
+            _check_new_game(now.games[order.game], order)
+        case Correct(position=position):
+            if not now.game or isinstance(now.ask, Over):
+                raise ValueError("there is no game under way to correct")
+            now.game.correct(now.state, position)
+        case EnterFace(face=face):
+            if not isinstance(now.ask, Roll) or now.scene is not SceneName.ROLL:
+                raise ValueError("it is not time to roll")
+            if face not in now.ask.faces:
+                raise ValueError(f"this die shows only {', '.join(dict.fromkeys(now.ask.faces))}")
+        case Command.UNDO if not now.can_undo:
+            raise ValueError("there is nothing to undo")
+        case Command.SET_UP_LEVER if not now.may_set_up_lever:
+            raise ValueError("the lever can be set up only between turns of a game that uses it")
+        case Command.HINT if not now.game or not now.game.hint(now.state):
+            raise ValueError("a hint needs a move to be due")
+
+
+def _is_like(usual: object, value: object) -> bool:
+    if isinstance(usual, list) and isinstance(value, list | tuple):
+        return len(value) <= MOST_FACES and all(isinstance(word, str) for word in value)
+    return type(value) is type(usual)
+
+
+def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
+    if unknown := order.rules.keys() - chosen.rules.keys():
+        raise ValueError(f"there is no house rule called {min(unknown)[:40]}")
+    for name, value in order.rules.items():
+        usual = chosen.rules[name]
+        if not _is_like(usual, value):
+            raise ValueError(f"the house rule {name} needs a value like {usual!r}")
+    chosen.opening(order.rules).check_players([seat.player for seat in order.seats])
+    for seat in order.seats:
+        if seat.computer not in ("", GENTLE, BEST):
+            raise ValueError(f"the computer's levels are {GENTLE} and {BEST}")
+        if len(seat.name) > LONGEST_NAME:
+            raise ValueError(f"a name can have at most {LONGEST_NAME} characters")
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in seat.name):
+            raise ValueError("a name cannot have control characters")

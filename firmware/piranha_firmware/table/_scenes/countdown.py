@@ -1,0 +1,100 @@
+"""The warning before the servo moves, and the movement. Nothing else may start the servo."""
+
+import math
+from collections.abc import Callable
+from enum import Enum, auto
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._state import Dialogue, LeverState, Scene, Senses
+from piranha_firmware.table.effects import Do, MoveServo
+from piranha_firmware.table.inputs import Health, Sight, View
+from piranha_rules.cues import Cue
+
+BEAT_S = 0.8
+STALE_WARNING_S = 1.0  # of silence that the countdown did not intend
+LONGEST_STROKE_S = 6.0
+
+
+class Stop(Enum):
+    PRESS = auto()
+    UNSAFE = auto()
+    STALE = auto()
+
+
+def countdown(
+    senses: Senses,
+    dialogue: Dialogue,
+    lever: LeverState,
+    is_safe: Callable[[], bool],
+    *,
+    watched: bool,
+    is_ready: Callable[[], bool] = lambda: True,
+) -> Scene[Stop | None]:
+    """Returns None only at a moment when the servo may move.
+
+    `is_safe` must hold throughout, and `is_ready` at the end.
+    """
+
+    def until(done: Callable[[float], bool], limit_s: float = math.inf) -> Scene[Stop | None]:
+        since_s = senses.now_s
+        while True:
+            last_s = senses.now_s
+            yield
+            if dialogue.pressed:
+                return Stop.PRESS
+            if senses.now_s - last_s > STALE_WARNING_S or senses.now_s - since_s > limit_s:
+                return Stop.STALE
+            if not is_safe() or not lever.can_warn:
+                return Stop.UNSAFE
+            if done(since_s):
+                return None
+
+    def beat_is_over(since_s: float) -> bool:
+        return dialogue.heard and senses.now_s - since_s >= BEAT_S
+
+    def last_look(since_s: float) -> bool:
+        """A frame from after "one", at a moment with no press still waiting in the queue."""
+        fresh = not watched or senses.sight.taken_s >= since_s
+        return senses.moment.happened is None and fresh and is_ready()
+
+    shown = dialogue.scene, dialogue.step
+    dialogue.enter(SceneName.COUNTDOWN, dialogue.step)
+    for cue in (lines.HANDS_BACK(), *(lines.COUNTDOWN(count=n) for n in (3, 2, 1))):
+        dialogue.say(cue)
+        if stop := (yield from until(beat_is_over)):
+            break
+    else:
+        stop = yield from until(last_look, STALE_WARNING_S)
+    if stop:
+        dialogue.enter(*shown)
+        dialogue.hush()
+    if stop is Stop.PRESS:
+        dialogue.say(lines.CANCELLED())
+    elif stop is Stop.UNSAFE:
+        dialogue.say(_why_stopped(senses.sight))
+    return stop
+
+
+def _why_stopped(sight: Sight) -> Cue:
+    saw_hand = sight.view in (View.CLEAR, View.MOVING, View.HAND) and not sight.hands_away
+    return lines.HAND_SEEN() if saw_hand else lines.STOPPED()
+
+
+def stroke(senses: Senses, dialogue: Dialogue, movement: Do | MoveServo) -> Scene[bool]:
+    """Move the servo, unless a press or the interlock stops it. Returns whether it got there."""
+    dialogue.do(movement)
+    began, finished = senses.moment, False
+    try:
+        while not finished:
+            yield
+            if senses.moment.lever_refusals > began.lever_refusals:
+                dialogue.say(_why_stopped(senses.sight))
+                return False
+            if dialogue.pressed or senses.now_s - began.now_s > LONGEST_STROKE_S:
+                return False
+            finished = not senses.moment.lever_moving
+        return senses.parts.lever is not Health.FAULTY
+    finally:
+        if not finished:
+            dialogue.do(Do.HALT_LEVER)

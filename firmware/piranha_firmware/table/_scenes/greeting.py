@@ -1,0 +1,72 @@
+"""Saying which parts there are, at power-on and whenever that changes."""
+
+from collections.abc import Iterator
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._scenes.lever_set_up import set_up_lever
+from piranha_firmware.table._scenes.teaching import teach
+from piranha_firmware.table._scenes.waiting import confirm, wait_for_chore
+from piranha_firmware.table._state import Scene, Senses, TableState
+from piranha_firmware.table.inputs import Health, Parts
+from piranha_rules.cues import Cue
+
+LONGEST_START_S = 8.0
+
+_THERE = (Health.WORKING, Health.UNTAUGHT)
+_CAMERA = {
+    Health.WORKING: lines.CAN_SEE,
+    Health.UNTAUGHT: lines.CAMERA_UNTAUGHT,
+    Health.FAULTY: lines.CAMERA_MISSING,
+}
+_NEWS = {
+    "camera": (lines.CAMERA_GONE, lines.CAMERA_BACK),
+    "lever": (lines.LEVER_GONE, lines.LEVER_BACK),
+    "speaker": (lines.SPEAKER_GONE, lines.SPEAKER_BACK),
+    "storage": (lines.STORAGE_GONE, lines.STORAGE_BACK),
+}
+
+
+def until_parts_have_started(senses: Senses) -> Scene[None]:
+    began_s = senses.now_s
+    yield
+    while Health.STARTING in vars(senses.parts).values():
+        if senses.now_s - began_s >= LONGEST_START_S:
+            return
+        yield
+
+
+def greet(table: TableState) -> Scene[None]:
+    senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
+    dialogue.say(lines.HELLO())
+    yield from until_parts_have_started(senses)
+    parts, chosen = senses.parts, table.config.games[game.toy]
+    lever_untaught = parts.lever is Health.UNTAUGHT and chosen.game.has_lever
+    untaught = parts.camera is Health.UNTAUGHT or (lever_untaught and lever.can_guard)
+    if untaught and not game.record and (yield from confirm(dialogue, lines.FIRST_BOOT())):
+        # The camera comes first, because it must watch for hands while the lever is set up.
+        if parts.camera is Health.UNTAUGHT:
+            dialogue.enter(SceneName.TEACH)
+            yield from wait_for_chore(dialogue, lines.AIM_CAMERA())
+            yield from teach(senses, dialogue, game, chosen)
+            yield
+        can_set_up = lever_untaught and lever.can_guard
+        if can_set_up and (yield from confirm(dialogue, lines.SET_UP_LEVER())):
+            yield from set_up_lever(table)
+            yield
+    dialogue.say(_CAMERA.get(senses.parts.camera, lines.NO_CAMERA)())
+    if chosen.game.has_lever:
+        if senses.parts.lever is Health.WORKING and senses.moment.too_quiet and not lever.can_warn:
+            dialogue.say(lines.TOO_QUIET())
+        dialogue.say(lines.CAN_PULL() if lever.can_pull and lever.can_guard else lines.NO_LEVER())
+    if senses.parts.storage is Health.FAULTY:
+        dialogue.say(lines.STORAGE_GONE())
+
+
+def news(before: Parts, now: Parts) -> Iterator[Cue]:
+    for part, (gone, back) in _NEWS.items():
+        was, is_now = getattr(before, part), getattr(now, part)
+        if was in _THERE and is_now in (Health.FAULTY, Health.ABSENT):
+            yield gone()
+        elif was in (Health.FAULTY, Health.ABSENT) and is_now in _THERE:
+            yield back()

@@ -1,0 +1,125 @@
+"""Finding the servo's rest and release positions by small nudges."""
+
+from functools import partial
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._names import Answer, LeverStep, SceneName
+from piranha_firmware.table._scenes.countdown import countdown, stroke
+from piranha_firmware.table._scenes.loading import SETTLE_S
+from piranha_firmware.table._scenes.tray import CANNOT_SEE
+from piranha_firmware.table._scenes.waiting import insist, wait_for_chore
+from piranha_firmware.table._state import Dialogue, LeverState, Scene, Senses, TableState
+from piranha_firmware.table.effects import MoveServo, SaveLever
+from piranha_firmware.table.inputs import Health
+from piranha_rules.cues import Cue
+
+NUDGE_US = 40
+
+
+def set_up_lever(table: TableState) -> Scene[bool]:
+    """Returns whether new positions were saved. Every movement needs its own tap."""
+    dialogue, game, games = table.dialogue, table.game, table.config.games
+    if not games[game.toy].game.has_lever:
+        game.use_toy(next((name for name in games if games[name].game.has_lever), game.toy))
+        yield
+    if lack := _lack(table.senses, table.lever):
+        dialogue.say(lack)
+        return False
+    limits = table.config.servo_range
+    middle_us = (limits.min_us + limits.max_us) // 2
+    table.lever.note_tipped()
+    dialogue.enter(SceneName.LEVER, LeverStep.UNHOOK)
+    # Nobody knows where a servo stands until it is told, so its first move may be a jump.
+    yield from _swing(table, lines.LEVER_UNHOOK(), middle_us)
+    dialogue.enter(SceneName.LEVER, LeverStep.HOOK)
+    yield from wait_for_chore(dialogue, lines.LEVER_HOOK())
+
+    dialogue.enter(SceneName.LEVER, LeverStep.REST)
+    dialogue.say(lines.LEVER_FIND_REST())
+    rest_us = yield from _nudge(table, middle_us, limits.min_us, limits.max_us)
+
+    dialogue.enter(SceneName.LEVER, LeverStep.RELEASE)
+    dialogue.say(lines.LEVER_FIND_RELEASE())
+    low_us = max(limits.min_us, rest_us - limits.max_travel_us)
+    high_us = min(limits.max_us, rest_us + limits.max_travel_us)
+    release_us = yield from _nudge(table, rest_us, low_us, high_us)
+    while abs(release_us - rest_us) < limits.min_travel_us:
+        dialogue.say(lines.LEVER_TOO_CLOSE())
+        release_us = yield from _nudge(table, release_us, low_us, high_us)
+
+    dialogue.enter(SceneName.LEVER, LeverStep.BACK)
+    yield from _swing(table, lines.LEVER_GO_BACK(), rest_us)
+    came_back, stayed = lines.LEVER_CAME_BACK(), lines.LEVER_STAYED()
+    outcome = yield from insist(dialogue, {Answer.CAME_BACK: came_back, Answer.STAYED: stayed})
+    springs_back = outcome == Answer.CAME_BACK
+    table.lever.note_set_up(springs_back=springs_back)
+    dialogue.do(SaveLever(rest_us, release_us, springs_back))
+    dialogue.say(lines.LEVER_SAVED())
+    return True
+
+
+def _lack(senses: Senses, lever: LeverState) -> Cue | None:
+    """What keeps the servo from moving at all. An untaught camera cannot tell a hand."""
+    if senses.parts.lever not in (Health.WORKING, Health.UNTAUGHT):
+        return lines.LEVER_NEEDS_SERVO()
+    if senses.parts.camera is Health.UNTAUGHT:
+        return lines.LEVER_NEEDS_TEACHING()
+    if not lever.can_guard:
+        return lines.LEVER_NEEDS_CAMERA()
+    return None
+
+
+def _looks_safe(senses: Senses, lever: LeverState) -> bool:
+    return lever.may_move_blind or senses.hands_are_away
+
+
+def _until_safe(senses: Senses, dialogue: Dialogue, lever: LeverState) -> Scene[bool]:
+    """The hand that tapped may still be in the picture."""
+    began_s = senses.now_s
+    while not _looks_safe(senses, lever):
+        if senses.now_s - began_s > SETTLE_S:
+            dialogue.say(CANNOT_SEE.get(senses.sight.view, lines.HAND_SEEN)())
+            return False
+        yield
+    return True
+
+
+def _swing(table: TableState, question: Cue, width_us: int) -> Scene[None]:
+    """A long movement, so it gets a countdown."""
+    senses, dialogue, lever = table.senses, table.dialogue, table.lever
+    step, is_safe = dialogue.step, partial(_looks_safe, senses, lever)
+    while True:
+        yield from wait_for_chore(dialogue, question)
+        if lack := _lack(senses, lever):
+            dialogue.say(lack)
+        elif not lever.can_warn:
+            dialogue.say(lines.TOO_QUIET() if senses.moment.too_quiet else lines.SPEAKER_GONE())
+        elif (yield from _until_safe(senses, dialogue, lever)):
+            watched = not lever.may_move_blind
+            if (yield from countdown(senses, dialogue, lever, is_safe, watched=watched)):
+                continue
+            arrived = yield from stroke(senses, dialogue, MoveServo(width_us))
+            dialogue.enter(SceneName.LEVER, step)
+            if arrived:
+                return
+
+
+def _nudge(table: TableState, width_us: int, low_us: int, high_us: int) -> Scene[int]:
+    senses, dialogue, lever = table.senses, table.dialogue, table.lever
+    ways: dict[str, Cue] = {
+        Answer.ON: lines.NUDGE_ON(),
+        Answer.BACK: lines.NUDGE_BACK(),
+        Answer.DONE: lines.NUDGE_DONE(),
+    }
+    while (way := (yield from insist(dialogue, ways))) != Answer.DONE:
+        # The way just taken is offered first, so that tap, tap, tap keeps going.
+        ways = {way: ways[way], Answer.DONE: ways[Answer.DONE]} | ways
+        target_us = width_us + (NUDGE_US if way == Answer.ON else -NUDGE_US)
+        if not low_us <= target_us <= high_us:
+            dialogue.say(lines.LEVER_LIMIT())
+        elif lack := _lack(senses, lever):
+            dialogue.say(lack)
+        elif (yield from _until_safe(senses, dialogue, lever)):
+            arrived = yield from stroke(senses, dialogue, MoveServo(target_us))
+            width_us = target_us if arrived else width_us
+    return width_us

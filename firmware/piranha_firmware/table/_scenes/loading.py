@@ -1,0 +1,180 @@
+"""Watching what waits behind the lever, before and after it is pulled."""
+
+from enum import Enum, auto
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._names import Answer
+from piranha_firmware.table._scenes.tray import (
+    CANNOT_SEE,
+    CANNOT_SEE_S,
+    FOUL_S,
+    Looks,
+    Steady,
+    TrayMonitor,
+)
+from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
+from piranha_firmware.table.inputs import Sight, View
+from piranha_rules.cues import Speech
+from piranha_rules.game import Load, Release
+from piranha_rules.referee import Foul, Partial
+
+SETTLE_S = 1.0  # of a still tray, for marbles to stop rolling
+EMPTIED_S = 3.0  # longer than it takes to move a marble to another slot
+UNSURE_S = 6.0
+BLOCKED_S = 20.0
+QUICKEST_ATTACK_S = 1.5  # under a hand, to load, pull and flip the spaces back
+NUDGES_BEFORE_GIVING_IN = 2
+
+
+class Zone(Enum):
+    LOADED = auto()
+    PULLED = auto()
+    UNSEEN = auto()
+
+
+def may_be_touched(sight: Sight) -> bool:
+    return sight.view is not View.CLEAR and not sight.hands_away
+
+
+class Loading:
+    def __init__(self, senses: Senses, dialogue: Dialogue, game: CurrentGame, ask: Release) -> None:
+        self._senses, self._dialogue, self._game, self._ask = senses, dialogue, game, ask
+        self._steady = Steady(senses)
+        self._steady_s = 0.0
+        self._told: Speech = ()
+        self._hands = Steady(senses)
+        self._hands_s = 0.0  # for which hands have stayed away, or stayed near
+        self._looked_s = senses.now_s
+        self._was_whole = True  # no fish was missing at the last clear look
+        self._hidden_s = 0.0  # under hands, between such a look and the next
+        self._struck = Looks(senses)
+        self._seen_struck = False
+        self.load: Load | None = None  # None while the tray is not in clear view
+        self.seen_loaded = False
+        self.hand_seen = False
+
+    def look(self) -> None:
+        senses, ask = self._senses, self._ask
+        view = senses.sight.view if senses.can_watch else View.NONE
+        load = ask.load(senses.sight.odds) if view in (View.CLEAR, View.HAND) else None
+        self.load = load if view is View.CLEAR else None
+        self.seen_loaded |= load is not None and load.count == ask.count
+        self.hand_seen |= may_be_touched(senses.sight)
+        self._note_signs_of_a_pull()
+        lapse = senses.sight.hands_away and (not self.load or self.load.count is None)
+        self._steady_s = self._steady.for_s(self.load or view in CANNOT_SEE, lapse=lapse)
+        self._hands_s = self._hands.for_s(senses.sight.hands_away)
+
+    def note_loaded(self) -> None:
+        """As an earlier scene saw it, before the menu or an order dropped that scene."""
+        self.seen_loaded = True
+
+    def note_stroke(self, *, completed: bool) -> None:
+        """Only hands from now on matter, and a stroke that was cut short may have met one."""
+        self.hand_seen = not completed
+
+    def _note_signs_of_a_pull(self) -> None:
+        """Children may flip the spaces back before the tray has been still for long, or at all."""
+        senses, load = self._senses, self.load
+        struck = load is not None and load.struck
+        self._seen_struck |= self._struck.agree(struck) and struck
+        if load and load.count:
+            self._seen_struck = False
+        if load and load.count is not None:
+            self._was_whole = not load.bitten
+            if self._was_whole:
+                self._hidden_s = 0.0
+        elif self._was_whole and may_be_touched(senses.sight):
+            self._hidden_s += senses.now_s - self._looked_s
+        self._looked_s = senses.now_s
+
+    @property
+    def is_right(self) -> bool:
+        return self.load is not None and self.load.count == self._ask.count
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.load is not None and self.load.count not in (None, self._ask.count)
+
+    @property
+    def was_pulled(self) -> bool:
+        if not self.load or not self._looks_pulled:
+            return False
+        plain = self.load.struck or self._seen_struck or (self.seen_loaded and self.load.bitten)
+        return self._steady_s >= (SETTLE_S if plain else EMPTIED_S)
+
+    @property
+    def _looks_pulled(self) -> bool:
+        if not self.load or self.load.count != 0:
+            return False
+        unseen = self.load.bitten and self._hidden_s >= QUICKEST_ATTACK_S
+        return self.load.struck or self._seen_struck or self.seen_loaded or unseen
+
+    @property
+    def _is_hopeless(self) -> bool:
+        """Whether the view has been useless for too long to wait any more."""
+        if self.load:
+            return self.load.count is None and self._steady_s >= UNSURE_S
+        lost = self._senses.sight.view in CANNOT_SEE
+        return not self._senses.can_watch or self._steady_s >= (CANNOT_SEE_S if lost else BLOCKED_S)
+
+    def until_ready(self, *, needs_consent: bool, for_servo: bool = False) -> Scene[Zone]:
+        """Wait for the right load, on a tray that stands right. The servo needs hands away too."""
+        senses, dialogue, ask = self._senses, self._dialogue, self._ask
+        dialogue.offer({})
+        tray = TrayMonitor(senses, dialogue, self._game, ask.watch, ask.prompt)
+        self.look()
+        while not self._is_hopeless:
+            yield
+            self.look()
+            if self.was_pulled:
+                return Zone.PULLED
+            if self._looks_pulled:
+                continue  # fish are missing and spaces flipped, but that is no foul
+            yield from tray.tend(needs_sight=False)
+            if dialogue.answer in (Answer.PLAY_ON, Answer.BY_HAND):
+                break
+            if dialogue.answer == Answer.LOADED:
+                needs_consent = False
+                dialogue.offer({})
+            elif dialogue.tapped and not dialogue.speaking:
+                dialogue.say_again()
+            if dialogue.speaking or dialogue.pressed or isinstance(tray.verdict, Foul):
+                continue
+            if isinstance(tray.verdict, Partial):
+                self._put_right(tray.verdict.nudge, tray.nudges)
+            elif not self.is_right:
+                fix = self.load.fix if self.load and self.load.count else ()
+                self._put_right(fix, tray.nudges)
+            elif for_servo and not needs_consent and not senses.sight.hands_away:
+                if min(self._hands_s, self._steady_s) >= BLOCKED_S:
+                    break
+                self._put_right((lines.HANDS_OFF(),), 0)
+            elif self._steady_s >= SETTLE_S and not needs_consent:
+                if not for_servo or self._hands_s >= SETTLE_S / 2:
+                    return Zone.LOADED
+            elif self._steady_s >= SETTLE_S and dialogue.asking != Answer.LOADED:
+                dialogue.ask(Answer.LOADED, ask.question)
+        dialogue.offer({})
+        return Zone.UNSEEN
+
+    def _put_right(self, fix: Speech, nudges: int) -> None:
+        dialogue = self._dialogue
+        if fix and fix != self._told and self._steady_s >= FOUL_S:
+            self._told = fix
+            dialogue.say(*fix)
+        elif nudges >= NUDGES_BEFORE_GIVING_IN and not dialogue.asking:
+            # A marble may be lost, or misread: the players have the last word.
+            dialogue.ask(Answer.BY_HAND, lines.TAP_TO_CARRY_ON())
+
+    def count_left_behind(self) -> Scene[int | None]:
+        """How many are still loaded once the tray has settled. None if that cannot be seen."""
+        self._steady, since_s = Steady(self._senses), self._senses.now_s
+        self.look()
+        while not self._is_hopeless:
+            yield
+            self.look()
+            settled = self._steady_s >= SETTLE_S and self._senses.sight.taken_s > since_s
+            if self.load and self.load.count is not None and settled:
+                return self.load.count
+        return None

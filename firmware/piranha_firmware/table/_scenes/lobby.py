@@ -1,0 +1,170 @@
+"""From power-on to the first roll: which game, who plays and who starts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._config import Die, GameConfig
+from piranha_firmware.table._names import Answer, SceneName
+from piranha_firmware.table._scenes.play import resume
+from piranha_firmware.table._scenes.teaching import teach
+from piranha_firmware.table._scenes.turn import arrange
+from piranha_firmware.table._scenes.waiting import (
+    choose,
+    confirm,
+    insist,
+    until_heard,
+    wait_for_chore,
+    wait_for_tap,
+)
+from piranha_firmware.table._state import Dialogue, Scene, TableState
+from piranha_firmware.table.effects import Introduce, Keep
+from piranha_firmware.table.inputs import Health, Seat
+from piranha_rules.cues import Cue, Sound
+from piranha_rules.facts import Started
+from piranha_rules.game import BEST, GENTLE, Opening
+from piranha_rules.record import Record
+
+
+def lobby(table: TableState) -> Scene[None]:
+    """Returns with a game under way."""
+    dialogue, last = table.dialogue, table.game.record
+    dialogue.enter(SceneName.LOBBY)
+    choices: dict[str, Cue] = {}
+    if last and table.config.only_game in ("", last.game.name):
+        choices = {} if last.over else {Answer.CARRY_ON: lines.CARRY_ON_GAME()}
+        choices |= {Answer.SAME: lines.SAME_PLAYERS(), Answer.NEW: lines.NEW_GAME()}
+    choice = (yield from insist(dialogue, choices)) if choices else Answer.NEW
+    if last and choice == Answer.CARRY_ON:
+        yield from resume(table)
+    elif last and choice == Answer.SAME:
+        yield from _same_again(table, last.started)
+    else:
+        yield from new_game(table)
+
+
+def _same_again(table: TableState, last: Started) -> Scene[None]:
+    chosen = table.config.games[last.game]
+    seats = [Seat(p, last.names.get(p, ""), last.computers.get(p, "")) for p in last.players]
+    try:
+        chosen.opening(last.own_rules).check_players(last.players)
+    except ValueError:  # the settings have changed since
+        yield from new_game(table)
+    else:
+        yield from set_up_game(table, chosen, seats, last.own_rules)
+
+
+def new_game(table: TableState) -> Scene[None]:
+    senses, dialogue, game = table.senses, table.dialogue, table.game
+    dialogue.enter(SceneName.LOBBY)
+    game.put_away()
+    games, name = table.config.games, table.config.only_game
+    if not name:
+        titles = {name: each.opening().title for name, each in games.items()}
+        name = yield from insist(dialogue, titles, (lines.TAP_FOR_YES(),))
+    chosen = games[name]
+    game.use_toy(name)
+    dialogue.do(Introduce({}))
+    yield
+    if senses.parts.camera is Health.UNTAUGHT:
+        dialogue.say(lines.CAMERA_UNTAUGHT())
+        if (yield from confirm(dialogue, lines.TEACH())):
+            yield from teach(senses, dialogue, game, chosen)
+        dialogue.enter(SceneName.LOBBY)
+    seats = yield from _join(dialogue, chosen.opening())
+    yield from set_up_game(table, chosen, seats, {})
+
+
+def _join(dialogue: Dialogue, opening: Opening) -> Scene[list[Seat]]:
+    free = {player: lines.WHO(player=player) for player in opening.players}
+    seats: list[Seat] = []
+    player = yield from insist(dialogue, free, (opening.join,))
+    while player in free:
+        del free[player]
+        seats.append(Seat(player))
+        dialogue.say(Sound.CHIME, lines.JOINED(player=player))
+        if not free:
+            return seats
+        enough = len(seats) >= opening.fewest_players
+        choices = {**free, Answer.EVERYONE: lines.EVERYONE_IN()} if enough else dict(free)
+        choices[Answer.COMPUTER] = lines.COMPUTER_JOIN()
+        player = yield from insist(dialogue, choices, (lines.WHO_IS_NEXT(player=player),))
+    if player == Answer.COMPUTER:
+        levels = {GENTLE: lines.COMPUTER_GENTLE(), BEST: lines.COMPUTER_BEST()}
+        seats.append(Seat(next(iter(free)), computer=(yield from insist(dialogue, levels))))
+        dialogue.say(lines.COMPUTER_JOINED(player=seats[-1].player))
+    return seats
+
+
+def set_up_game(
+    table: TableState,
+    chosen: GameConfig,
+    seats: Sequence[Seat],
+    own_rules: Mapping[str, Any],
+    *,
+    seating_is_order: bool = False,
+) -> Scene[None]:
+    senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
+    opening = chosen.opening(own_rules)
+    dialogue.enter(SceneName.LOBBY)
+    game.put_away()
+    game.use_toy(chosen.game.name)
+    dialogue.do(Introduce({seat.player: seat.name for seat in seats}))
+    if opening.briefing and (yield from confirm(dialogue, lines.WANT_BRIEFING())):
+        for step in opening.briefing:
+            yield from wait_for_chore(dialogue, step)
+    yield from until_heard(dialogue)
+    yield
+    yield from arrange(senses, dialogue, game, opening.preparation)
+    dialogue.enter(SceneName.LOBBY)
+    if chosen.game.has_lever and (lever.may_be_tipped or not table.config.lever_springs_back):
+        yield from wait_for_tap(dialogue, lines.LEVER_UPRIGHT())
+        lever.note_upright()
+    if not seating_is_order:
+        first = yield from _who_starts(dialogue, table.config.die, opening, seats)
+        seats = [*seats[first:], *seats[:first]]
+    start(table, chosen, seats, own_rules)
+
+
+def _who_starts(
+    dialogue: Dialogue, die: Die, opening: Opening, seats: Sequence[Seat]
+) -> Scene[int]:
+    players = [seat.player for seat in seats]
+    children = {seat.player: lines.WHO(player=seat.player) for seat in seats if not seat.computer}
+    if len(children) < 2:
+        return players.index(next(iter(children), players[0]))
+    for contest in opening.contests:
+        dialogue.say(contest)
+        yield from until_heard(dialogue, dialogue.timing.answer_s / 2)
+        if player := (yield from choose(dialogue, children)):
+            return players.index(player)
+    if not (roll_off := opening.roll_off):
+        return 0
+    dialogue.say(roll_off.cue)
+    while True:
+        for player in children:
+            yield from wait_for_tap(dialogue, lines.ROLL(player=player), Answer.ROLL)
+            dialogue.say(Sound.RATTLE)
+            if die(roll_off.faces) == roll_off.winning_face:
+                return players.index(player)
+            dialogue.say(lines.NOT_THIS_TIME())
+
+
+def start(
+    table: TableState, chosen: GameConfig, seats: Sequence[Seat], own_rules: Mapping[str, Any]
+) -> None:
+    game = chosen.game
+    started = Started(
+        players=tuple(seat.player for seat in seats),
+        game=game.name,
+        rules={**chosen.rules, **own_rules},
+        own_rules={name: v for name, v in own_rules.items() if v != chosen.rules[name]},
+        names={seat.player: seat.name for seat in seats if seat.name},
+        computers={seat.player: seat.computer for seat in seats if seat.computer},
+        first_game=game.name not in table.config.played,
+    )
+    record = Record(game, started)
+    table.dialogue.do(Keep((started,)))
+    table.game.take_up(record)
+    story = game.tell(record.state, started, record.state)
+    table.dialogue.say(*story, lines.HOW_MENU_WORKS(), lines.STARTS(player=started.players[0]))

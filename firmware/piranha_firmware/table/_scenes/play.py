@@ -1,0 +1,103 @@
+"""A game, from its first roll to its winner."""
+
+from dataclasses import replace
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._scenes.release import release
+from piranha_firmware.table._scenes.turn import arrange, decide, roll
+from piranha_firmware.table._scenes.waiting import until_heard, wait_for_tap
+from piranha_firmware.table._state import (
+    CurrentGame,
+    Dialogue,
+    LeverState,
+    Scene,
+    Senses,
+    TableState,
+)
+from piranha_firmware.table._state.game import Attacking
+from piranha_rules.cues import Sound
+from piranha_rules.game import Arrange, Choose, Over, Release, Roll
+from piranha_rules.referee import Option
+
+APPLAUSE_S = 4.0
+
+
+def play(table: TableState) -> Scene[None]:
+    senses, dialogue, game = table.senses, table.dialogue, table.game
+    record = game.record
+    assert record
+    if game.tray_was_cleared:
+        game.take_up(record)
+        yield from restore(senses, dialogue, game)
+    players_are_with_us = False
+    while True:
+        match ask := record.ask:
+            case Roll():
+                yield from stand_lever_up(dialogue, game, table.lever)
+                facts = yield from roll(senses, dialogue, game, ask)
+            case Arrange():
+                # An instruction may be cut short once it is obeyed; the story before it may not.
+                if ask.watch and any(o.layout == ask.watch.standing for o in ask.watch.options):
+                    dialogue.enter(SceneName.MOVE)
+                    yield from until_heard(dialogue)
+                hint = record.game.hint(record.state)
+                facts = yield from arrange(senses, dialogue, game, ask, hint)
+            case Choose():
+                facts = yield from decide(dialogue, ask)
+            case Release():
+                if game.attack is Attacking.LOADING:
+                    yield from stand_lever_up(dialogue, game, table.lever)
+                facts = yield from release(table, ask, expected=players_are_with_us)
+            case Over():
+                yield from _applaud(dialogue, game, ask)
+                return
+        players_are_with_us |= not (isinstance(ask, Roll) and ask.by_computer)
+        game.keep(facts)
+
+
+def stand_lever_up(dialogue: Dialogue, game: CurrentGame, lever: LeverState) -> Scene[None]:
+    if lever.may_be_tipped and game.record and game.record.game.has_lever:
+        dialogue.enter(SceneName.QUESTION)
+        yield from wait_for_tap(dialogue, lines.LEVER_UPRIGHT())
+        lever.note_upright()
+
+
+def resume(table: TableState) -> Scene[None]:
+    """Pick up a stored game. Whatever was legally done while the power was off still counts."""
+    senses, dialogue, game = table.senses, table.dialogue, table.game
+    record = game.record
+    assert record
+    game.take_up(record)
+    dialogue.say(lines.WELCOME_BACK())
+    table.lever.note_tipped()
+    yield from stand_lever_up(dialogue, game, table.lever)
+    ask = record.ask
+    if isinstance(ask, Roll | Arrange) and ask.watch:
+        yield from restore(senses, dialogue, game, ask.watch.options)
+
+
+def restore(
+    senses: Senses, dialogue: Dialogue, game: CurrentGame, also_fine: tuple[Option, ...] = ()
+) -> Scene[None]:
+    """Compare the tray with the record, and talk the players back to it."""
+    record = game.record
+    assert record
+    ask = record.game.restoring(record.state)
+    if ask.watch:
+        others = (Option(o.layout) for o in also_fine if o.layout != ask.watch.standing)
+        ask = replace(ask, watch=replace(ask.watch, options=(*ask.watch.options, *others)))
+    dialogue.enter(SceneName.MOVE)
+    yield from until_heard(dialogue)
+    game.keep((yield from arrange(senses, dialogue, game, ask)))
+
+
+def _applaud(dialogue: Dialogue, game: CurrentGame, over: Over) -> Scene[None]:
+    assert game.record
+    dialogue.enter(SceneName.OVER)
+    game.finish()
+    computers = game.record.started.computers
+    cheers = (lines.I_WIN() if p in computers else lines.WINS(player=p) for p in over.winners)
+    fanfare = (Sound.FANFARE,) if over.winners else ()
+    dialogue.say(*fanfare, *cheers, lines.WELL_PLAYED())
+    yield from until_heard(dialogue, APPLAUSE_S)

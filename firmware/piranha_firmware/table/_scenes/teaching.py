@@ -1,0 +1,65 @@
+"""Guiding a grown-up through the pictures that teach a toy."""
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._config import GameConfig
+from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._scenes.waiting import wait_for_chore
+from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
+from piranha_firmware.table.effects import Do, TakePicture
+from piranha_firmware.table.inputs import Checked, Health
+from piranha_rules.cues import Sound
+
+# The same picture failing this often points at an earlier one, or at a camera that has moved.
+FAULTS_BEFORE_STARTING_OVER = 3
+LONGEST_CHECK_S = 120.0
+
+
+def teach(senses: Senses, dialogue: Dialogue, game: CurrentGame, chosen: GameConfig) -> Scene[bool]:
+    """Returns whether the toy was learned. Until then, the old profile stays."""
+    if senses.parts.camera not in (Health.WORKING, Health.UNTAUGHT):
+        dialogue.say(lines.TEACH_NEEDS_CAMERA())
+        return False
+    game.use_toy(chosen.game.name)
+    game.note_tray_cleared()
+    dialogue.say(lines.TEACH_INTRO())
+    to_take, faults = list(chosen.teaching), 0
+    try:
+        while True:
+            if to_take:
+                checked = yield from _take(senses, dialogue, chosen, to_take[0])
+            else:
+                dialogue.enter(SceneName.TEACH)
+                dialogue.say(lines.TEACH_LEARNING())
+                checked = yield from _check(senses, dialogue, Do.LEARN_TOY)
+            if checked.problem:
+                faults += 1
+                dialogue.say(lines.PROBLEMS[checked.problem]())
+                if checked.problem == "unsaved":
+                    return False
+                again = {checked.step, *to_take}
+                start_over = faults % FAULTS_BEFORE_STARTING_OVER == 0
+                to_take = [step for step in chosen.teaching if step in again or start_over]
+            elif to_take:
+                del to_take[0]
+                dialogue.say(Sound.CHIME, lines.TEACH_GOOD())
+            else:
+                dialogue.say(Sound.FANFARE, lines.TEACH_DONE())
+                return True
+    finally:
+        dialogue.do(Do.FORGET_PICTURES)
+
+
+def _take(senses: Senses, dialogue: Dialogue, chosen: GameConfig, step: str) -> Scene[Checked]:
+    dialogue.enter(SceneName.TEACH, step)
+    yield from wait_for_chore(dialogue, chosen.teaching[step], lines.TEACH_TAP())
+    return (yield from _check(senses, dialogue, TakePicture(step)))
+
+
+def _check(senses: Senses, dialogue: Dialogue, job: TakePicture | Do) -> Scene[Checked]:
+    dialogue.do(job)
+    began_s = senses.now_s
+    while senses.now_s - began_s < LONGEST_CHECK_S:
+        yield
+        if isinstance(checked := senses.moment.happened, Checked):
+            return checked
+    return Checked("missing", dialogue.step)

@@ -1,0 +1,117 @@
+"""The game on the table: its record, and what is remembered between one fact and the next."""
+
+from enum import Enum, auto
+from typing import Any
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._config import TableConfig
+from piranha_firmware.table._state.dialogue import Dialogue
+from piranha_firmware.table.effects import Introduce, Keep, UseToy
+from piranha_rules.facts import Rolled
+from piranha_rules.game import Facts, Roll
+from piranha_rules.record import Record
+from piranha_rules.referee import Odds
+
+
+class Attacking(Enum):
+    """How far an attack has got, which the menu must not make the table forget."""
+
+    LOADING = auto()
+    PLAYER_ASKED = auto()
+    SERVO_MOVED = auto()
+    PULLED = auto()
+
+
+class CurrentGame:
+    def __init__(self, dialogue: Dialogue, config: TableConfig, last: Record[Any] | None) -> None:
+        self._dialogue, self._config = dialogue, config
+        self.record = last  # of the game under way, or else of the one before
+        self.toy = ""  # the name of the game whose toy is under the camera
+        self.playing = False
+        self.attack = Attacking.LOADING
+        self.earlier: Odds = {}  # of the tray standing right, since the record last changed it
+        self.tray_was_cleared = False  # for teaching, perhaps of the other toy
+        self.hint_wanted = False
+        self.last_roll_s = float("-inf")
+        self._just_won = False
+        self._witnessed: Facts = ()
+        dialogue.explain_rules(bool(last and last.started.first_game))
+
+    @property
+    def under_way(self) -> Record[Any] | None:
+        return self.record if self.playing else None
+
+    @property
+    def can_undo(self) -> bool:
+        """Also just after a win, which may have been a misreading."""
+        return bool(self.record and self.record.can_undo and (self.playing or self._just_won))
+
+    @property
+    def may_set_up_lever(self) -> bool:
+        """Never as a way to fire in the middle of a turn, or in a game that has no lever."""
+        record = self.under_way
+        return not record or (record.game.has_lever and isinstance(record.ask, Roll))
+
+    def use_toy(self, name: str) -> None:
+        if name != self.toy:
+            self.toy = name
+            self._dialogue.do(UseToy(name))
+
+    def take_up(self, record: Record[Any]) -> None:
+        self.record, self.playing, self.earlier = record, True, {}
+        self.attack, self.tray_was_cleared = Attacking.LOADING, False
+        started = record.started
+        self._dialogue.explain_rules(started.first_game)
+        self.use_toy(record.game.name)
+        self._dialogue.do(Introduce({p: started.names.get(p, "") for p in started.players}))
+
+    def finish(self) -> None:
+        assert self.record
+        self.playing, self._just_won = False, True
+        self._config.played.add(self.record.game.name)
+
+    def put_away(self) -> None:
+        self.playing = self._just_won = False
+
+    def roll(self, ask: Roll, now_s: float, entered: str = "") -> Facts:
+        """An undone roll keeps its face, unless that was itself entered, perhaps by mistake."""
+        assert self.record
+        self.last_roll_s, owed = now_s, self.record.owed_roll
+        if entered and (not owed or owed.real_die):
+            return (Rolled(ask.player, entered, real_die=True),)
+        return (Rolled(ask.player, owed.face if owed else self._config.die(ask.faces)),)
+
+    def witness(self, facts: Facts) -> Facts:
+        """Mark these facts as seen by the camera, rather than told by the players."""
+        self._witnessed = facts
+        return facts
+
+    def keep(self, facts: Facts) -> None:
+        """Store these facts and what follows from them, and only then tell of them."""
+        assert self.record
+        if facts:
+            kept, story = self.record.add(facts)
+            self.attack, self.hint_wanted = Attacking.LOADING, False
+            if not isinstance(facts[0], Rolled):
+                self.earlier = {}
+            self._dialogue.do(Keep(kept, witnessed=facts is self._witnessed))
+            self._dialogue.say(*story)
+
+    def undo(self) -> None:
+        assert self.record
+        undone, story = self.record.undo()
+        self._dialogue.do(Keep((undone,)))
+        self.take_up(self.record)
+        self._dialogue.say(lines.UNDONE(), *story)
+
+    def want_hint(self) -> None:
+        self.hint_wanted = True
+
+    def note_attack(self, reached: Attacking) -> None:
+        self.attack = reached
+
+    def note_tray_right(self, odds: Odds) -> None:
+        self.earlier = odds
+
+    def note_tray_cleared(self) -> None:
+        self.tray_was_cleared = True

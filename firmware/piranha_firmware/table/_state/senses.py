@@ -1,0 +1,44 @@
+"""The inputs of this moment: the time, what the camera sees, and which parts work."""
+
+from piranha_firmware.table.inputs import Health, Moment, Parts, Sight, View
+
+STALE_SIGHT_S = 2.0
+FRESH_S = 1.0
+
+
+class Senses:
+    def __init__(self) -> None:
+        self.moment = Moment(0.0)
+        self._doing_without_camera = False
+
+    def begin(self, moment: Moment) -> None:
+        self.moment = moment
+        if self.sight.view is View.CLEAR:
+            self._doing_without_camera = False
+
+    def do_without_camera(self) -> None:
+        """The players' choice, which holds until the tray is in clear view again."""
+        self._doing_without_camera = True
+
+    @property
+    def now_s(self) -> float:
+        return self.moment.now_s
+
+    @property
+    def parts(self) -> Parts:
+        return self.moment.parts
+
+    @property
+    def sight(self) -> Sight:
+        sight = self.moment.sight
+        return sight if self.now_s - sight.taken_s <= STALE_SIGHT_S else Sight()
+
+    @property
+    def can_watch(self) -> bool:
+        has_camera = self.parts.camera in (Health.WORKING, Health.STARTING)
+        return has_camera and not self._doing_without_camera
+
+    @property
+    def hands_are_away(self) -> bool:
+        """Enough to count down on. The interlock has the last word, and wants fresher frames."""
+        return self.sight.hands_away and self.now_s - self.sight.taken_s <= FRESH_S

@@ -1,0 +1,21 @@
+// The games that the page can draw. Each has a `page/game.js`, which the server lists in all.js.
+
+import registered from "../games/all.js";
+import { el } from "./dom.js";
+
+// What a game may leave out. It must give name, title, logo, toy, belief and editor.
+const PLAIN = {
+  nobody: "The toy", // wins when no player does
+  face: (face) => el("small", {}, face), // of the die, unless it is a number
+  score: () => null,
+  badge: () => null,
+  lesson: () => null,
+  wantsCorners: () => false,
+  ruleFields: () => [],
+};
+
+export const GAMES = Object.fromEntries(
+  registered.map((game) => [game.name, { ...PLAIN, ...game }]),
+);
+
+export const gameOf = (name) => GAMES[name] ?? Object.values(GAMES)[0];
