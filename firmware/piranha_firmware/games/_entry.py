@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -14,7 +15,8 @@ from piranha_rules.cues import Cue, Script
 from piranha_rules.game import Game
 
 if TYPE_CHECKING:
-    from piranha_firmware.games._simulator import Simulator
+    from piranha_firmware.games._simulator import Habits, Hand, SimulatedToy
+    from piranha_firmware.table._state import TableState
     from piranha_vision import Picture, Profile, Reading
 
 Pictures = Mapping[str, "Picture"]
@@ -31,6 +33,14 @@ class Spots:
     describe: Callable[[Reading], dict[str, object]]  # for `piranha read`
     showpiece: str  # the teaching picture on which to draw what was learned
     guess_corners: Callable[[Pictures], Corners | None] = lambda _pictures: None
+
+
+@dataclass(frozen=True)
+class Simulator:
+    toy: Callable[[int, Any], SimulatedToy[Any, Any]]  # from a seed and the house rules
+    paint: Callable[[Any, tuple[float, float]], Picture]  # a state, with its hand shifted
+    habits: Callable[[Any, Random, Callable[[], TableState]], Habits]
+    hand: Callable[[Any], Hand]
 
 
 @dataclass(frozen=True)

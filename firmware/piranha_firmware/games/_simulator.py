@@ -1,14 +1,12 @@
-"""What the simulator needs of each game: a toy, its picture, and the hands that play with it."""
+"""A simulated toy, and the hands that play with it: the children's and the page's."""
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import replace
 from enum import Enum, auto
-from random import Random
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from piranha_firmware.table._state import TableState
 from piranha_rules.record import Record
 
 State = TypeVar("State", bound=Any)  # a frozen dataclass, with the place of the `hand` or None
@@ -95,10 +93,3 @@ class Hand(Protocol):
         """Make the toy match the game in progress, or with no board, ready for the next."""
 
     def let_go(self) -> None: ...
-
-
-class Simulator(NamedTuple):
-    toy: Callable[[int, Any], SimulatedToy[Any, Any]]  # from a seed and the house rules
-    paint: Callable[[Any, tuple[float, float]], Any]  # a picture of a state, the hand shifted
-    habits: Callable[[Any, Random, Callable[[], TableState]], Habits]
-    hand: Callable[[Any], Hand]

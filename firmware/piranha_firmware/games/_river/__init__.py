@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from piranha_firmware.games._entry import GameEntry, Spots
-from piranha_firmware.games._simulator import Simulator
+from piranha_firmware.games._entry import GameEntry, Simulator, Spots
 from piranha_rules.cues import Script
 from piranha_rules.river.game import PIRANHA_PANIC
 
