@@ -129,8 +129,9 @@ class Room:
         glance=None,
         opening=greet,
         power_on=True,
+        say_s=1.0,
     ):
-        self.clock = FakeClock()
+        self.clock, self._say_s = FakeClock(), say_s
         changes = {"camera.source": "auto" if camera else "none"} | (settings or {})
         self.settings = apply_changes(with_lever_set_up(Settings()), changes)
         self.stage = Stage(seed, self.settings)
@@ -158,7 +159,7 @@ class Room:
             if self.store:
                 self.store.close()
             self.store = self._open_store()
-        self.voice = Speaker(Phrasebook(seed=0), self.clock, 1.0)
+        self.voice = Speaker(Phrasebook(self.settings.sound.language, seed=0), self.clock, self._say_s)
         self.lever = GuardedLever(self.servo.open, self.settings.lever, self.clock)
         self.rig = Rig(self.clock, self.camera, self.lever, self.voice)
         self.loop = assemble(self.plan, self.rig, self.store, self.profiles)

@@ -1,0 +1,121 @@
+"""How long a family listens and waits, with each line as long as espeak-ng speaks it.
+
+python -m tests.bench.pace [--language de] [--transcript]
+"""
+
+import argparse
+import sys
+from functools import cache, partial
+from statistics import median
+from unittest.mock import patch
+
+from piranha_firmware.voice import captions, espeak
+from piranha_firmware.voice.audio import RATE_HZ
+from piranha_rules.cues import Sound
+from tests.firmware.room import Room
+
+SEEDS = range(1, 6)
+TARGETS = {
+    "Speech a turn, returning family, two players (s)": 5,
+    "Power-on to the first roll, new players (s)": 35,
+    "The same, same players again (s)": 10,
+    "Four players with no camera (minutes)": 15,
+}
+
+
+@cache
+def spoken_s(text, language):
+    return len(espeak.render(text, language)) / RATE_HZ if text else 0.0
+
+
+def length_s(language, parts):
+    return sum(
+        captions.SOUND_LENGTH_S[part]
+        if isinstance(part, Sound)
+        else spoken_s(" ".join(part.sentences), language)
+        for part in parts
+    )
+
+
+def family(seed, language, eager, **room):
+    room = Room(seed=seed, say_s=None, settings={"sound.language": language}, **room)
+    room.children.eager = eager
+    return room
+
+
+def until_first_roll(room):
+    """Seconds from now until a game has started, and the die has been rolled in it."""
+    began_s, earlier = room.clock.now_s(), len(room.events)
+
+    def rolled():
+        room.children.tend(room.clock.now_s())
+        return "rolled" in room.kinds[earlier:]
+
+    room.until(rolled, 600)
+    return room.clock.now_s() - began_s
+
+
+def speech_a_turn(room):
+    """Plays to the end. Sound effects count as speech; what a tap cuts off does not."""
+    speaking = []
+    room.let_children_play(each_step=lambda: speaking.append(room.voice.speaking))
+    return sum(speaking) * room.step_s / room.game.record.state.turns_played
+
+
+def come_back(room):
+    room.children.go_away()
+    room.children.habits.set_out(None)
+    room.power_on()
+    began_s = room.clock.now_s()
+    room.answer("same")
+    return room.clock.now_s() - began_s + until_first_roll(room)
+
+
+def figures(seed, language, eager):
+    two = family(seed, language, eager)
+    new_s = until_first_roll(two)
+    two.let_children_play()
+    again_s = come_back(two)
+    four = family(seed, language, eager, players=4, camera=False, servo=False)
+    four.let_children_play()
+    return speech_a_turn(two), new_s, again_s, four.clock.now_s() / 60
+
+
+def transcript(language):
+    """A family's first game, with the second at which each caption was queued."""
+    room = family(1, language, eager=False, power_on=False)
+
+    def show(_effect):
+        while room.captions:
+            print(f"{room.clock.now_s():6.1f}  {room.captions.pop(0)}")
+
+    room.watchers.append(show)
+    room.power_on()
+    room.let_children_play()
+
+
+def table(language):
+    """Returns whether eager children meet every target."""
+    patient, eager = (
+        [median(each) for each in zip(*(figures(s, language, eager) for s in SEEDS), strict=True)]
+        for eager in (False, True)
+    )
+    print(f"{'Medians of five':50} patient   eager  target")
+    for (name, target), slow, quick in zip(TARGETS.items(), patient, eager, strict=True):
+        print(f"{name:50} {slow:7.1f} {quick:7.1f} {target:7}")
+    return all(figure <= target for figure, target in zip(eager, TARGETS.values(), strict=True))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--language", choices=("en", "de"), default="en")
+    parser.add_argument("--transcript", action="store_true")
+    options = parser.parse_args()
+    with patch.object(captions, "length_s", partial(length_s, options.language)):
+        if options.transcript:
+            return transcript(options.language)
+        return not table(options.language)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
