@@ -142,3 +142,15 @@ class Voice(Part, Protocol):
         """The players of the game that begins, with their names (empty for none)."""
 
     def adjust(self, *, volume: int, brief: bool, language: str) -> None: ...
+
+
+@runtime_checkable
+class InterruptibleVoice(Protocol):
+    """With any other voice, a tap counts only once all has been said."""
+
+    @property
+    def key_word_spoken(self) -> bool:
+        """Whether the last `say` has got far enough to be answered."""
+
+    def blip(self) -> None:
+        """A soft sound at once, which neither cuts nor delays what is being said."""

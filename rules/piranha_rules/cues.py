@@ -14,6 +14,7 @@ class Sound(StrEnum):
     CHOMP = "chomp"
     SUSPENSE = "suspense"
     FANFARE = "fanfare"
+    BLIP = "blip"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Line:
 class Cue:
     line: Line
     values: Mapping[str, Value]
+    familiar: bool = field(default=False, compare=False, repr=False)  # so it may be said shortly
 
 
 Speech = tuple[Cue | Sound, ...]

@@ -35,6 +35,14 @@ class Skipped(Fact):
 
 
 @dataclass(frozen=True)
+class Joined(Fact):
+    """After the game has started."""
+
+    player: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class Left(Fact):
     player: str
 

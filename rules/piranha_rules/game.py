@@ -1,11 +1,11 @@
 """What a game is. It says what it is waiting for; the table does the waiting."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from piranha_rules.cues import Cue, Script, Speech
-from piranha_rules.facts import Fact, Started
+from piranha_rules.facts import Fact, Joined, Started
 from piranha_rules.referee import Odds, Watch
 
 State = TypeVar("State")
@@ -53,6 +53,7 @@ class Arrange:
     adopt: Callable[[Odds], Facts]
     unseen: Choose  # asked when the camera cannot help
     on_tap: Choice | None = None  # instead of moving anything
+    in_story: bool = False  # the last fact's story may have given this prompt already
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,7 @@ class Game(Generic[State]):
     excuses: Callable[[State], tuple[Choice, ...]]  # the menu's skip or leave
     correct: Callable[[State, Mapping[str, Any]], Facts]  # raises ValueError
     view: Callable[[State], dict[str, Any]]  # JSON, with no secret in it
+    free_seats: Callable[[State], tuple[str, ...]] = lambda _state: ()  # for a late player
 
 
 def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -142,6 +144,18 @@ def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:
 
 def next_after(player: str, players: tuple[str, ...]) -> str:
     return players[(players.index(player) + 1) % len(players)]
+
+
+def with_player(started: Started, joined: Joined) -> Started:
+    """A late player sits last. A seat that was left may be taken again, even the computer's."""
+    player = joined.player
+    names = {p: name for p, name in {**started.names, player: joined.name}.items() if name}
+    return replace(
+        started,
+        players=(*(p for p in started.players if p != player), player),
+        names=names,
+        computers={p: level for p, level in started.computers.items() if p != player},
+    )
 
 
 def view_seats(started: Started, players: tuple[str, ...]) -> list[dict[str, str]]:

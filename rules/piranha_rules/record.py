@@ -1,11 +1,12 @@
 """One game as its facts tell it, with undo."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Generic
 
 from piranha_rules.cues import Speech
-from piranha_rules.facts import Fact, Rolled, Started, Undone
-from piranha_rules.game import Ask, Facts, Game, Over, State
+from piranha_rules.facts import Fact, Joined, Rolled, Started, Undone
+from piranha_rules.game import Ask, Facts, Game, Over, State, with_player
 
 
 class Record(Generic[State]):
@@ -27,6 +28,12 @@ class Record(Generic[State]):
     def facts(self) -> Facts:
         """Those that stand: none that were undone, and no undoing."""
         return tuple(self._standing)
+
+    @property
+    def seating(self) -> Started:
+        """As the game started, but with everyone who has joined since."""
+        joins = (fact for fact in self._standing if isinstance(fact, Joined))
+        return reduce(with_player, joins, self.started)
 
     @property
     def ask(self) -> Ask:

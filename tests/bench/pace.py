@@ -12,7 +12,7 @@ from unittest.mock import patch
 from piranha_firmware.voice import captions, espeak
 from piranha_firmware.voice.audio import RATE_HZ
 from piranha_rules.cues import Sound
-from tests.firmware.room import Room
+from tests.firmware.room import Room, Speaker
 
 SEEDS = range(1, 6)
 TARGETS = {
@@ -37,6 +37,28 @@ def length_s(language, parts):
     )
 
 
+class TimedSpeaker(Speaker):
+    """Keeps the times between which words come out. Sound effects are not speech."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.spans = []
+
+    def _perform(self, parts):
+        start_s = max(self._quiet_at_s, self._clock.now_s())
+        for part in parts:
+            end_s = start_s + captions.length_s([part])
+            if not isinstance(part, Sound):
+                self.spans.append((start_s, end_s, part.cue.line.key))
+            start_s = end_s
+        super()._perform(parts)
+
+    def hush(self):
+        now_s = self._clock.now_s()
+        self.spans = [(s, min(end_s, now_s), key) for s, end_s, key in self.spans if s < now_s]
+        super().hush()
+
+
 def family(seed, language, eager, **room):
     room = Room(seed=seed, say_s=None, settings={"sound.language": language}, **room)
     room.children.eager = eager
@@ -56,10 +78,11 @@ def until_first_roll(room):
 
 
 def speech_a_turn(room):
-    """Plays to the end. Sound effects count as speech; what a tap cuts off does not."""
-    speaking = []
-    room.let_children_play(each_step=lambda: speaking.append(room.voice.speaking))
-    return sum(speaking) * room.step_s / room.game.record.state.turns_played
+    """Plays to the end. What is cut off does not count."""
+    room.voice.spans.clear()
+    room.let_children_play()
+    speech_s = sum(end_s - start_s for start_s, end_s, _ in room.voice.spans)
+    return speech_s / room.game.record.state.turns_played
 
 
 def come_back(room):
@@ -111,7 +134,10 @@ def main():
     parser.add_argument("--language", choices=("en", "de"), default="en")
     parser.add_argument("--transcript", action="store_true")
     options = parser.parse_args()
-    with patch.object(captions, "length_s", partial(length_s, options.language)):
+    with (
+        patch.object(captions, "length_s", partial(length_s, options.language)),
+        patch("tests.firmware.room.Speaker", TimedSpeaker),
+    ):
         if options.transcript:
             return transcript(options.language)
         return not table(options.language)

@@ -36,7 +36,7 @@ def soak(name, games, make_room, *, may_misjudge=False):
     print(f"{name}:", ", ".join(f"{count} {what}" for what, count in sorted(totals.items())))
     print(f"  {totals['broken promises']} games lost an event, pulled unsafely or never ended")
     print(f"  memory at the end is {growth:.3f} times that after a tenth of the games")
-    misjudged = totals["wrong moves"] and not may_misjudge
+    misjudged = (totals["wrong moves"] or totals["false wins"]) and not may_misjudge
     return totals["broken promises"] or misjudged or growth > MOST_GROWTH
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import partial
 
 from piranha_firmware.store import Store, StoreFault, read_history
+from piranha_firmware.table.effects import Do
 from piranha_firmware.table.inputs import Health
 from tests.firmware.evidence import read_toy
 from tests.firmware.inspector import Inspector, wrong_moves
@@ -70,6 +71,7 @@ def unlucky_game(folder, seed, make_room=Room):
     game = "seals" if seed % 5 == 4 else "piranha"
     room = make_room(store=disk.open, game=game, seed=seed, players=2 + seed % 3, power_on=False)
     inspector, wrong = Inspector(room), wrong_moves(room)
+    room.watchers.append(lambda effect: effect is Do.BLIP and counts.update(["early taps"]))
     room.power_on()
     mendings = []
     faults = {
@@ -115,6 +117,9 @@ def unlucky_game(folder, seed, make_room=Room):
     remaining = iter(stored)
     assert all(event in remaining for event in room.events), "a printed event was never stored"
     assert stored[-1]["event"] == "won"
+    if game == "piranha":
+        home = room.toy.state.safe.count(stored[-1]["winners"][0])
+        counts["false wins"] = int(home < room.view["fish_each"])
     moves = sum(event["event"] in ("moved", "amended") for event in stored)
     counts.update(events=len(stored), pulls=inspector.pulls, moves=moves, games=1)
     counts["strokes cut for a hand"] = inspector.cuts

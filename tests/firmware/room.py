@@ -159,7 +159,9 @@ class Room:
             if self.store:
                 self.store.close()
             self.store = self._open_store()
-        self.voice = Speaker(Phrasebook(self.settings.sound.language, seed=0), self.clock, self._say_s)
+        self.voice = Speaker(
+            Phrasebook(self.settings.sound.language, seed=0), self.clock, self._say_s
+        )
         self.lever = GuardedLever(self.servo.open, self.settings.lever, self.clock)
         self.rig = Rig(self.clock, self.camera, self.lever, self.voice)
         self.loop = assemble(self.plan, self.rig, self.store, self.profiles)

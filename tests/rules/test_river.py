@@ -44,7 +44,7 @@ def test_a_player_who_cannot_move_is_passed_over():
 def test_eaten_fish_start_again_and_the_turn_passes_once_the_river_is_blue():
     record = game("..../.GY./..../..../....", "piranha", "1")
     _, story = record.add((Attacked(("b4",), ("b4",)),))
-    assert keys(story) == ["eaten", "how_to_start_again", "narrow_escape"]
+    assert keys(story) == ["eaten", "flip_back", "how_to_start_again", "narrow_escape"]
     assert (record.state.turn, record.state.position.waiting("green")) == ("green", 3)
     record.add((Tidied(),))
     assert record.ask.player == "yellow"

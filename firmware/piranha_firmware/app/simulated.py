@@ -20,7 +20,7 @@ from piranha_firmware.store import Store
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table.effects import Do, Effect, Introduce, Keep, UseToy
 from piranha_firmware.voice import CaptionVoice, Phrasebook
-from piranha_rules.facts import Started, Undone
+from piranha_rules.facts import Joined, Started, Undone
 
 LONGEST_GAME_S = 6 * 3600.0
 
@@ -83,7 +83,7 @@ class Simulation:
             self.children.habits.set_out(record if under_way else None)
         elif isinstance(effect, Introduce) and not game.playing:
             self.children.habits.set_out(None)
-        elif record and isinstance(effect, Keep) and isinstance(effect.facts[0], Undone):
+        elif record and isinstance(effect, Keep) and isinstance(effect.facts[0], Undone | Joined):
             self.children.habits.take_back(record)
 
     def _let_children_play(self) -> None:

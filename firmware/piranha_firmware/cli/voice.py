@@ -20,7 +20,7 @@ _SAMPLER: tuple[Speech, ...] = (
     (table.HELLO(), table.VOLUME()),
     (table.ROLL(player="green"),),
     (Sound.RATTLE, river.SWIM(colour="green", count=2), Sound.CHIME),
-    (river.PIRANHA(), Sound.SUSPENSE, Sound.SPLASH, Sound.CHOMP),
+    (river.PIRANHA(), Sound.SUSPENSE, Sound.SPLASH, Sound.CHOMP, Sound.BLIP),
     (Sound.FANFARE, table.WINS(player="green")),
 )
 

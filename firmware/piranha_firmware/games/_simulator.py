@@ -52,7 +52,7 @@ class Habits(Protocol):
         """Make the toy as the record has it, or ready for a new game."""
 
     def take_back(self, record: Record[Any]) -> None:
-        """After an undo, mend whatever a player cannot reach."""
+        """After an undo or a late join, mend whatever a player cannot reach."""
 
     def agrees(self, record: Record[Any]) -> bool:
         """Whether the record has the toy right, as far as it claims to know."""

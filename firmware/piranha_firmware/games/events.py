@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 
 from piranha_firmware.games._registry import GAMES
-from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Undone, Won
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Skipped, Started, Undone, Won
 from piranha_rules.game import Game
 from piranha_rules.record import Record
 
 Event = Mapping[str, Any]
 
-_IN_EVERY_GAME = (Started, Rolled, Skipped, Left, Undone, Won)
+_IN_EVERY_GAME = (Started, Rolled, Skipped, Joined, Left, Undone, Won)
 
 
 class InvalidEvents(ValueError):

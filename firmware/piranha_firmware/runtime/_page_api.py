@@ -103,12 +103,13 @@ class PageApi:
             volume=sound.volume,
             brief=sound.brief,
         )
-        signs = plain, shown and shown.state, choices
+        signs = plain, shown and shown.state, table.game.playing, choices
         if signs != self._signs:
             self._signs = signs
             self._snapshot = replace(
                 plain,
                 serial=self._snapshot.serial + 1,
                 board=shown.game.view(shown.state) if shown else None,
+                free_seats=table.game.free_seats,
                 choices={key: loop.rig.voice.label(cue) for key, cue in choices.items()},
             )

@@ -36,3 +36,4 @@ class Snapshot:
     language: str = "en"
     volume: int = 70
     brief: bool = False
+    free_seats: tuple[str, ...] = ()  # that a late player may take

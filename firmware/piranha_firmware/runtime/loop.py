@@ -78,6 +78,8 @@ class Loop:
         self._inbox: queue.SimpleQueue[Input | Callable[[], None]] = queue.SimpleQueue()
         self._serials = count(1)
         self._hushed = False
+        voice = rig.voice
+        self._interruptible = voice if isinstance(voice, ports.InterruptibleVoice) else None
         self._health = {"storage": Health.WORKING}  # which goes without saying
         camera_is_off = table.state.config.camera_is_off
         self._interlock = Interlock(rig.camera, rig.clock, camera_is_off=camera_is_off)
@@ -161,6 +163,7 @@ class Loop:
             happened,
             lever_refusals=self._interlock.refusals,
             too_quiet=volume < LEAST_WARNING_VOLUME,
+            key_word_spoken=bool(self._interruptible and self._interruptible.key_word_spoken),
         )
 
     def _step(self, happened: Input | None) -> None:
@@ -189,6 +192,8 @@ class Loop:
             case Do.HUSH:
                 rig.voice.hush()
                 self._hushed = True
+            case Do.BLIP:
+                self._blip()
             case effects.Introduce(names=names):
                 rig.voice.seat(names)
             case effects.ChangeVolume(steps=steps):
@@ -227,10 +232,18 @@ class Loop:
         if text:
             self.reporter.caption(text)
 
+    def _blip(self) -> None:
+        if self._interruptible:
+            self._interruptible.blip()
+        # Mashing must not push the words off the page.
+        if self.captions and self.captions[-1].sounds == (Sound.BLIP,):
+            self.captions.pop()
+        self.captions.append(Caption(next(self._serials), "", (Sound.BLIP.value,), False))
+
     def _show(self) -> None:
         dialogue, rig = self.table.state.dialogue, self.rig
         warning = self.scene is SceneName.COUNTDOWN or rig.lever.moving
-        wants_tap = dialogue.asking and dialogue.heard
+        wants_tap = dialogue.asking and dialogue.answerable
         glow = Glow.BLINK if warning else Glow.ON if wants_tap else Glow.OFF
         if glow is not self.glow and self.light:
             self.light.show(glow)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from typing import Any
 
 from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games._simulator import Doing, Habits
@@ -10,9 +11,12 @@ from piranha_firmware.table._names import Answer, SceneName
 from piranha_firmware.table._state import TableState
 from piranha_firmware.table.button import DRUMMING_S
 from piranha_firmware.table.inputs import Press
+from piranha_rules.record import Record
 
 GLANCE_S = 0.1
 BETWEEN_TAPS_S = 1.2
+# How often eager children do these, at each chance.
+HURRIES, TAPS_TOO_EARLY, TALKS_OVER = 0.7, 0.1, 0.05
 
 
 class Children:
@@ -35,6 +39,8 @@ class Children:
         }
         self._doing: Doing | None = None
         self._due_s = 0.0
+        self._hurrying = False  # they do not listen to the end
+        self.eager = True  # or else they hear everything out
         self.disagreements = 0  # turns that began with the record and the toy apart
 
     @property
@@ -57,10 +63,25 @@ class Children:
             dialogue, record = self._table().dialogue, self._table().game.under_way
             if dialogue.scene is SceneName.ASLEEP:
                 yield from self._tap()
-            elif dialogue.heard:
+            elif dialogue.heard or self._hurrying:
                 if record and dialogue.scene is not SceneName.MENU:
-                    yield from self.habits.act(record)
+                    yield from self._act(record)
                 yield from self._answer()
+
+    def _act(self, record: Record[Any]) -> Doing:
+        table, ask = self._table(), record.ask
+        dialogue = table.dialogue
+        yield from self.habits.act(record)
+        unwatched = dialogue.scene is SceneName.MOVE and not table.senses.can_watch
+        if self._hurrying and unwatched and record.ask is ask and dialogue.answerable:
+            yield from self._tap()  # done, so on with it
+
+    def _sometimes(self, chance: float) -> bool:
+        return self.eager and self._chance.random() < chance
+
+    def _has_heard_enough(self) -> bool:
+        dialogue = self._table().dialogue
+        return dialogue.answerable if self._hurrying else dialogue.heard
 
     def _answer(self) -> Doing:
         table = self._table()
@@ -69,11 +90,11 @@ class Children:
         def is_still_asked() -> bool:
             return self._table() is table and dialogue.asking == key
 
-        if not key or not dialogue.heard:
+        if not key or not self._has_heard_enough():
             return
         dawdle_s = 20.0 if key == Answer.ROLL and self._chance.random() < 0.02 else 1.0
         yield self._chance.uniform(0.2, dawdle_s)
-        if not is_still_asked() or not dialogue.heard:
+        if not is_still_asked() or not self._has_heard_enough():
             return
         if not self._says_yes(table, key):
             while is_still_asked() and dialogue.scene is SceneName.LOBBY:
@@ -88,6 +109,10 @@ class Children:
         yield from self._tap()
         if key == Answer.ROLL and self._chance.random() < 0.08:
             yield from self._mash()
+        elif key == Answer.ROLL and self._sometimes(TAPS_TOO_EARLY):
+            yield from self._tap_too_early()
+        elif key == Answer.ROLL and self._sometimes(TALKS_OVER):
+            yield from self._talk_over()
 
     def _says_yes(self, table: TableState, key: str) -> bool:
         choices = table.dialogue.choices
@@ -110,11 +135,32 @@ class Children:
         self._press(Press.DOWN)
         yield GLANCE_S
         self._press(Press.TAP)
+        self._hurrying = self._sometimes(HURRIES)
         yield BETWEEN_TAPS_S
+
+    def _tap_too_early(self) -> Doing:
+        """Once they have moved, the next child presses before being called."""
+        table = self._table()
+        if record := table.game.under_way:
+            yield from self.habits.act(record)
+        for _ in range(round(BETWEEN_TAPS_S / GLANCE_S)):
+            if table.dialogue.asking == Answer.ROLL and not table.dialogue.answerable:
+                yield from self._tap()
+                return
+            yield GLANCE_S
+
+    def _talk_over(self) -> Doing:
+        """They miss the move that was called, and tap to hear it again."""
+        table = self._table()
+        while self._table() is table and not table.dialogue.heard:
+            yield GLANCE_S
+        watched = table.dialogue.scene is SceneName.MOVE and table.senses.can_watch
+        if self._table() is table and watched and not table.dialogue.asking:
+            yield from self._tap()
 
     def _mash(self) -> Doing:
         """Begun while the companion is speaking, as the excitement of a roll takes them."""
-        if not self._table().dialogue.heard:
+        if not self._table().dialogue.answerable:
             for _ in range(self._chance.randint(3, 8)):
                 self._press(Press.TAP)
                 yield 0.15

@@ -47,6 +47,7 @@ class Answer(StrEnum):
     UNDO = auto()
     HINT = auto()
     SKIP_OR_LEAVE = auto()
+    JOIN = auto()
     NEW_GAME = auto()
     SWITCH_OFF = auto()
     SAY_AGAIN = auto()

@@ -9,7 +9,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.table._config import GameConfig
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._state import TableState
-from piranha_firmware.table.inputs import Command, Correct, EnterFace, NewGame, Order, Teach
+from piranha_firmware.table.inputs import Command, Correct, EnterFace, Join, NewGame, Order, Teach
 from piranha_rules.game import BEST, GENTLE, Ask, Game, Over, Roll
 
 LONGEST_NAME = 24
@@ -49,6 +49,8 @@ def _check(now: Situation, order: Order) -> None:
             raise ValueError(f"the games are {' and '.join(now.games)}")
         case NewGame():
             _check_new_game(now.games[order.game], order)
+        case Join():
+            _check_join(now, order)
         case Correct(position=position):
             if not now.game or isinstance(now.ask, Over):
                 raise ValueError("there is no game under way to correct")
@@ -83,7 +85,21 @@ def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
     for seat in order.seats:
         if seat.computer not in ("", GENTLE, BEST):
             raise ValueError(f"the computer's levels are {GENTLE} and {BEST}")
-        if len(seat.name) > LONGEST_NAME:
-            raise ValueError(f"a name can have at most {LONGEST_NAME} characters")
-        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in seat.name):
-            raise ValueError("a name cannot have control characters")
+        _check_name(seat.name)
+
+
+def _check_join(now: Situation, order: Join) -> None:
+    if not now.game:
+        raise ValueError("there is no game under way to join")
+    if not (free := now.game.free_seats(now.state)):
+        raise ValueError("there is no seat to take just now")
+    if order.player not in free:
+        raise ValueError(f"a new player can be {' or '.join(free)}")
+    _check_name(order.name)
+
+
+def _check_name(name: str) -> None:
+    if len(name) > LONGEST_NAME:
+        raise ValueError(f"a name can have at most {LONGEST_NAME} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError("a name cannot have control characters")

@@ -62,6 +62,7 @@ class TakePicture:
 
 class Do(Enum):
     HUSH = auto()
+    BLIP = auto()  # over whatever is being said, for a press that does not count
     PULL_LEVER = auto()
     HALT_LEVER = auto()
     LEARN_TOY = auto()  # answered by a Checked input

@@ -82,6 +82,14 @@ class NewGame:
 
 
 @dataclass(frozen=True)
+class Join:
+    """A child takes a free seat in the game under way."""
+
+    player: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class Correct:
     """A grown-up's word on the position, in the shape of the game's own view."""
 
@@ -121,7 +129,7 @@ class RecordedFacts:
     facts: tuple[Fact, ...]
 
 
-Order = Pick | EnterFace | NewGame | Correct | Teach | Command
+Order = Pick | EnterFace | NewGame | Join | Correct | Teach | Command
 Input = Press | Order | Checked | Paired | RecordedFacts
 
 
@@ -137,3 +145,4 @@ class Moment:
     happened: Input | None = None
     lever_refusals: int = 0  # grows whenever the interlock cuts or forbids a movement
     too_quiet: bool = False  # for a warning to be sure of being heard
+    key_word_spoken: bool = False  # of the last thing that the voice was given

@@ -44,6 +44,8 @@ COMPUTER_GENTLE = line("computer_gentle")  # asks: shall I play gently?
 COMPUTER_BEST = line("computer_best")  # asks: shall I try my very best?
 COMPUTER_JOINED = line("computer_joined", player=PLAYERS)  # I am this player
 WANT_BRIEFING = line("want_briefing")  # asks: shall I help you set the game up?
+SET_UP_AGAIN = line("set_up_again")  # no camera, same players: get the toy ready
+LEVER_UP = line("lever_up")  # stand the lever up; no tap is wanted
 NOT_THIS_TIME = line("not_this_time")  # a roll for who starts that missed; very short
 STARTS = line("starts", player=PLAYERS)  # goes first
 WELCOME_BACK = line("welcome_back")  # resuming: here's where we were
@@ -92,6 +94,7 @@ UNDO = line("undo")  # "That's wrong?": go back a step
 UNDO_MORE = line("undo_more")  # go back another step?
 HINT = line("hint")
 SKIP_OR_LEAVE = line("skip_or_leave")
+JOIN_IN = line("join_in")  # does someone want to join?
 SWITCH_OFF = line("switch_off")
 SAY_AGAIN = line("say_again")
 GROWN_UPS = line("grown_ups")  # grown-up things?

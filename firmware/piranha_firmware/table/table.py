@@ -19,7 +19,7 @@ from piranha_firmware.table._scenes.waiting import until_heard
 from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, TableState
 from piranha_firmware.table.effects import Do, Effect
 from piranha_firmware.table.inputs import Command, Moment, Order, Parts, Press
-from piranha_rules.facts import Undone
+from piranha_rules.facts import Joined, Undone
 from piranha_rules.game import Facts
 from piranha_rules.record import Record
 
@@ -52,7 +52,9 @@ class Table:
                 dialogue.remind(lines.PAIRED())
             case inputs.RecordedFacts(facts=facts):
                 self._interrupt(_replay(self.state, facts))
-            case inputs.NewGame() | inputs.Correct() | inputs.Teach() | Command() as order:
+            case (
+                inputs.NewGame() | inputs.Join() | inputs.Correct() | inputs.Teach() | Command()
+            ) as order:
                 # The page checked it, but the game may have moved on since.
                 with suppress(UserError):
                     check(Situation.of(self.state), order)
@@ -79,6 +81,8 @@ class Table:
                 self._interrupt(
                     set_up_game(table, games[name], seats, rules, seating_is_order=True)
                 )
+            case inputs.Join(player, name):
+                self._interrupt(_join(dialogue, game, Joined(player, name)))
             case inputs.Correct():
                 self._interrupt(_correct(dialogue, game, order))
             case inputs.Teach(name):
@@ -95,6 +99,11 @@ class Table:
             case Command.SAY_AGAIN if not dialogue.speaking:
                 if dialogue.scene is not SceneName.COUNTDOWN:
                     dialogue.say_again()
+
+
+def _join(dialogue: Dialogue, game: CurrentGame, joined: Joined) -> Scene[None]:
+    game.welcome(joined)
+    yield from until_heard(dialogue)
 
 
 def _correct(dialogue: Dialogue, game: CurrentGame, order: inputs.Correct) -> Scene[None]:

@@ -14,7 +14,7 @@ from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice import espeak
 from piranha_firmware.voice.audio import Samples, silence
 from piranha_firmware.voice.cache import SentenceCache
-from piranha_firmware.voice.captions import CaptionVoice, length_s
+from piranha_firmware.voice.captions import CaptionVoice, _key_phrase, _key_word_s, length_s
 from piranha_firmware.voice.effects import effect
 from piranha_firmware.voice.phrasebook import Phrase, Phrasebook
 from piranha_firmware.voice.piper import choose_model
@@ -47,6 +47,8 @@ class AloudVoice(CaptionVoice):
         self._effects = {sound: effect(sound) for sound in Sound}
         self._names: dict[str, str] = {}
         self._aloud = False  # whether the speaker has all that is being said
+        self._key: tuple[Phrase, Future[Samples]] | None = None  # of the last thing said
+        self._recorded: Phrase | None = None  # the last phrase for which a recording was found
         self._closed = False
         self._rehearsal: Rehearsal | None = None
         self._model_fault: DeviceFault | None = None
@@ -87,6 +89,19 @@ class AloudVoice(CaptionVoice):
             self._aloud = False
         return super().speaking
 
+    @property
+    def key_word_spoken(self) -> bool:
+        if not self._aloud:
+            return super().key_word_spoken
+        if not self._key:
+            return False
+        phrase, clip = self._key
+        # Nobody knows where in a family's own recording the key word comes.
+        return self._speaker.played_s(clip) >= _key_word_s(phrase) and phrase is not self._recorded
+
+    def blip(self) -> None:
+        self._speaker.play_over(self._effects[Sound.BLIP])
+
     def hush(self) -> None:
         super().hush()
         self._speaker.hush()
@@ -120,6 +135,7 @@ class AloudVoice(CaptionVoice):
             super().hush()
         super()._perform(parts)
         self._aloud = self._speaker.available and self.health is not Health.ABSENT
+        self._key, key_phrase = None, _key_phrase(parts)
         if not self._aloud or self._closed:
             return
         for part in parts:
@@ -129,11 +145,15 @@ class AloudVoice(CaptionVoice):
                 self._speaker.play(ready)
             elif part.sentences:
                 language = self._phrasebook.language
-                self._speaker.play(self._worker.submit(self._render, part, language))
+                clip = self._worker.submit(self._render, part, language)
+                self._speaker.play(clip)
+                if part is key_phrase:
+                    self._key = part, clip
 
     def _render(self, phrase: Phrase, language: str) -> Samples:
         recorded = Recordings(self._data_folder, language).find(phrase)
         if recorded is not None:
+            self._recorded = phrase
             return recorded
         if self._rehearsal:
             cached = [self._rehearsal.cache.get(sentence) for sentence in phrase.sentences]

@@ -14,9 +14,11 @@ SOUND_LENGTH_S = {
     Sound.CHOMP: 0.7,
     Sound.SUSPENSE: 1.7,
     Sound.FANFARE: 1.8,
+    Sound.BLIP: 0.12,
 }
 _CHARS_PER_S = 15.0
 _SENTENCE_PAUSE_S = 0.35
+_KEY_WORD_MARGIN_S = 0.2  # a word before a pause is drawn out
 
 
 def length_s(parts: Iterable[Phrase | Sound]) -> float:
@@ -29,6 +31,19 @@ def length_s(parts: Iterable[Phrase | Sound]) -> float:
     )
 
 
+def _key_phrase(parts: list[Phrase | Sound]) -> Phrase | None:
+    """The line that a tap would answer, if it has a key word. Only explanations may follow it."""
+    for part in reversed(parts):
+        if isinstance(part, Phrase) and not part.cue.line.explains_rule:
+            return part if part.key_words else None
+    return None
+
+
+def _key_word_s(phrase: Phrase) -> float:
+    """How far into the phrase its key word ends."""
+    return len(phrase.key_words) / _CHARS_PER_S + _KEY_WORD_MARGIN_S
+
+
 class CaptionVoice:
     """Counts as speaking for `seconds_per_say` a call, or else as long as the words would take."""
 
@@ -38,7 +53,7 @@ class CaptionVoice:
         self._phrasebook = phrasebook
         self._clock = clock
         self._seconds_per_say = seconds_per_say
-        self._quiet_at_s = float("-inf")
+        self._quiet_at_s = self._key_word_at_s = float("-inf")
 
     @property
     def health(self) -> Health:
@@ -51,6 +66,13 @@ class CaptionVoice:
     @property
     def speaking(self) -> bool:
         return self._clock.now_s() < self._quiet_at_s
+
+    @property
+    def key_word_spoken(self) -> bool:
+        return self._clock.now_s() >= self._key_word_at_s
+
+    def blip(self) -> None:
+        """There is nothing to hear."""
 
     def say(self, speech: Speech) -> str:
         parts = self._phrasebook.worded(speech)
@@ -74,7 +96,11 @@ class CaptionVoice:
         self.hush()
 
     def _perform(self, parts: list[Phrase | Sound]) -> None:
-        seconds = length_s(parts)
+        seconds = whole_s = length_s(parts)
         if seconds and self._seconds_per_say is not None:
             seconds = self._seconds_per_say
         self._quiet_at_s = max(self._quiet_at_s, self._clock.now_s()) + seconds
+        self._key_word_at_s = self._quiet_at_s
+        if phrase := _key_phrase(parts):
+            rest_s = length_s(parts[parts.index(phrase) :]) - _key_word_s(phrase)
+            self._key_word_at_s -= max(rest_s, 0.0) * seconds / whole_s

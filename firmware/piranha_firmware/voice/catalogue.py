@@ -34,13 +34,15 @@ class Catalogue:
     words: Mapping[str, Word]
     numbers: list[str]
     signs: Mapping[str, str]
+    key_word_first: frozenset[str] = frozenset()  # lines that may be answered at their first pause
 
     def templates(self, cue: Cue, brief: bool = False) -> list[str]:
         """The ways to word a cue, plainest first."""
         key = cue.line.key
         # A line that nobody has worded yet must not stop a game, so it says its own name.
         wording = self.lines.get(key, key.partition(".")[2].replace("_", " "))
-        if brief:
+        # Knowing a line shortens it, but only the setting silences a flourish.
+        if brief or (cue.familiar and self.brief.get(key)):
             wording = self.brief.get(key, wording)
         if isinstance(wording, dict):
             wording = wording.get(self._plural_form(int(cue.values["count"])), wording["other"])
@@ -66,10 +68,12 @@ def _read(language: str, *folders: Path) -> Catalogue:
     """A file holds lines of the script of its name. Any file may add words for the slots."""
     tables: dict[str, dict[str, Any]] = {"lines": {}, "brief": {}, "words": {}, "signs": {}}
     numbers: list[str] = []
+    leading: frozenset[str] = frozenset()
     for folder in folders:
         for file in (folder / "lines" / language).glob("*.toml"):
             document = tomllib.loads(file.read_text(encoding="utf-8"))
             numbers += document.get("numbers", ())
+            leading |= {f"{file.stem}.{key}" for key in document.get("key_word_first", ())}
             for name, table in tables.items():
                 script = f"{file.stem}." if name in ("lines", "brief") else ""
                 table.update({script + key: text for key, text in document.get(name, {}).items()})
@@ -77,4 +81,5 @@ def _read(language: str, *folders: Path) -> Catalogue:
         key: Word({"plain": forms} if isinstance(forms, str) else forms)
         for key, forms in tables["words"].items()
     }
-    return Catalogue(language, tables["lines"], tables["brief"], words, numbers, tables["signs"])
+    lines, brief, signs = tables["lines"], tables["brief"], tables["signs"]
+    return Catalogue(language, lines, brief, words, numbers, signs, leading)

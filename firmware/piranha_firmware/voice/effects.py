@@ -65,6 +65,11 @@ def _chime(random: np.random.Generator) -> Score:
     return [(0, _ring(C6, 0.05)), (0.07, _ring(G6, 0.05)), (0.07, 0.2 * _ring(2 * G6, 0.025))]
 
 
+def _blip(random: np.random.Generator) -> Score:
+    """One small bubble."""
+    return [(0, _struck(_glide(420 + 2200 * _time(0.12)), 0.025))]
+
+
 def _splash(random: np.random.Generator) -> Score:
     """A plop, a wash of spray, then bubbles, each rising in pitch as it surfaces."""
     score = [
@@ -106,7 +111,7 @@ def _fanfare(random: np.random.Generator) -> Score:
     return [(start_s, _horn(hertz, seconds)) for start_s, hertz, seconds in call] + chord
 
 
-# Each effect with its peak level. The chime comes every turn, so it is the gentlest.
+# Each effect with its peak level. The chime comes every turn, so it is gentle.
 _EFFECTS: dict[Sound, tuple[Callable[[np.random.Generator], Score], float]] = {
     Sound.RATTLE: (_rattle, 0.85),
     Sound.CHIME: (_chime, 0.45),
@@ -114,6 +119,7 @@ _EFFECTS: dict[Sound, tuple[Callable[[np.random.Generator], Score], float]] = {
     Sound.CHOMP: (_chomp, 0.75),
     Sound.SUSPENSE: (_suspense, 0.6),
     Sound.FANFARE: (_fanfare, 0.7),
+    Sound.BLIP: (_blip, 0.35),
 }
 
 

@@ -13,6 +13,7 @@ from piranha_rules.cues import Cue, Script, Sound, Speech, Value
 MAX_TEXT_CHARS = 80  # of a name or an address; the rest is dropped
 _SAMPLE_ADDRESS = "192.168.1.20:8080"
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
+_PAUSE = re.compile(r"[,.!?]")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Phrase:
     caption: str
     sentences: tuple[str, ...]  # as a synthesiser should get them; none for a silent line
     player_name: str  # empty unless the line is about a player who has a name
+    key_words: str = ""  # its spoken opening, if that is enough to answer it
 
 
 class Phrasebook:
@@ -68,7 +70,9 @@ class Phrasebook:
 
         caption = " ".join(filled(sentence, shown) for sentence in sentences)
         name = self._names.get(str(cue.values.get("player")), "")
-        return Phrase(cue, caption, tuple(filled(sentence, spoken) for sentence in sentences), name)
+        said = tuple(filled(sentence, spoken) for sentence in sentences)
+        leads = said and cue.line.key in catalogue(self.language).key_word_first
+        return Phrase(cue, caption, said, name, _PAUSE.split(said[0])[0] if leads else "")
 
     def _words(self, slot: str, value: Value) -> tuple[Word, Word]:
         """How a slot's value is shown, and how it is spoken."""

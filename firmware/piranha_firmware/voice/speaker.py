@@ -37,6 +37,7 @@ class Speaker:
         self._lock = threading.RLock()
         self._clips: deque[Future[Samples]] = deque()
         self._played_frames = 0  # of the first clip
+        self._over: Samples = np.zeros(0, np.int16)  # still to be mixed in
         self._health = Health.STARTING
         self._has_worked = False
         self._output_name = "the sound output"
@@ -82,6 +83,17 @@ class Speaker:
         with self._lock:
             if self.available:
                 self._clips.append(clip)
+
+    def play_over(self, samples: Samples) -> None:
+        """Mix a short sound into whatever is playing."""
+        with self._lock:
+            if self.available:
+                self._over = samples
+
+    def played_s(self, clip: Future[Samples]) -> float:
+        """How far this clip has got, while it is the one that is playing."""
+        with self._lock:
+            return self._played_frames / RATE_HZ if self._clips and self._clips[0] is clip else 0.0
 
     def hush(self) -> None:
         with self._lock:
@@ -167,12 +179,17 @@ class Speaker:
                         self._health, self._has_worked = Health.WORKING, True
                     if fed_frames >= self._leading_frames:
                         self._fill(block)
+                        self._mix_in(block)
             fed_frames += frames
             # Squared, so that equal steps of the setting sound about equal.
             return (block * (self.volume / 100) ** 2).astype(np.int16).tobytes()
 
         self._feeding = feed
         return feed
+
+    def _mix_in(self, block: Samples) -> None:
+        piece, self._over = self._over[: len(block)], self._over[len(block) :]
+        block[: len(piece)] = np.clip(block[: len(piece)] + piece.astype(np.int32), -32767, 32767)
 
     def _fill(self, block: Samples) -> None:
         while len(block) and self._clips and self._clips[0].done():

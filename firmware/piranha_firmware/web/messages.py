@@ -68,6 +68,11 @@ class Seat(Message):
     computer: Literal["", "gentle", "best"] = ""
 
 
+class Join(Message):
+    player: Key
+    name: Key = ""
+
+
 class NewGame(Message):
     game: Key
     seats: Annotated[list[Seat], Meta(max_length=8)]

@@ -149,6 +149,8 @@ async def _read_order(request: Request) -> inputs.Order:
             return inputs.Teach((await read(request, messages.Teach)).game)
         case "correct":
             return inputs.Correct((await read(request, messages.Correct)).position)
+        case "join":
+            return inputs.Join(**asdict(await read(request, messages.Join)))
         case "new-game":
             new = await read(request, messages.NewGame)
             seats = tuple(inputs.Seat(**asdict(seat)) for seat in new.seats)

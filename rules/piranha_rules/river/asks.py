@@ -166,11 +166,14 @@ def _attack(state: State) -> Release:
 
 
 def _tidy(state: State) -> Arrange:
+    done = Choice("tidied", lines.TIDIED(), (Tidied(),))
     return Arrange(
         (lines.FLIP_BACK(),),
         _watch_river(state, (Option(layout_of(state.position.fish), (Tidied(),)),)),
         partial(_as_it_is, state, True),
-        Choose((), (Choice("tidied", lines.TIDIED(), (Tidied(),)),)),
+        # With the position unknown, nothing depends on when the spaces are blue again.
+        Choose((), (done,)) if state.known else Choose((), (), done.facts),
+        in_story=True,
     )
 
 

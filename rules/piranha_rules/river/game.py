@@ -19,7 +19,7 @@ from piranha_rules.river import asks, evidence, lines, story
 from piranha_rules.river.board import COLOURS, FLIPPED, SAFE, Position, write_river
 from piranha_rules.river.facts import FACTS
 from piranha_rules.river.house import PIRANHA, HouseRules
-from piranha_rules.river.state import Phase, State, apply, begin, sequel
+from piranha_rules.river.state import Phase, State, apply, begin, free_seats, sequel
 
 _BARE = {**evidence.layout_of({}), SAFE: evidence.SAME}
 
@@ -89,4 +89,5 @@ PIRANHA_PANIC = Game(
     excuses=asks.excuses,
     correct=asks.correct,
     view=view,
+    free_seats=free_seats,
 )

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Won
-from piranha_rules.game import GENTLE, Facts, as_fields, next_after
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Skipped, Started, Won
+from piranha_rules.game import GENTLE, Facts, as_fields, next_after, with_player
 from piranha_rules.river.board import SAFE, SLOTS, START, Move, Position, parse_river, row_of
 from piranha_rules.river.chooser import best_move, gentle_move
 from piranha_rules.river.facts import (
@@ -118,6 +118,8 @@ def apply(state: State, fact: Fact) -> State:
             return replace(state, position=position, unclaimed=state.unclaimed - 1)
         case Placed():
             return _placed(state, fact)
+        case Joined():
+            return _joined(state, fact)
         case Left(player=player):
             return _left(state, player)
         case Won(winners=winners):
@@ -209,6 +211,20 @@ def _placed(state: State, fact: Placed) -> State:
         position = replace(state.position, fish=parse_river(fact.river), safe=fact.safe)
         state = replace(state, position=position, unseen_steps=None)
     return _next_turn(state) if fact.ends_turn else state
+
+
+def free_seats(state: State) -> tuple[str, ...]:
+    """Colours with enough fish for this race. Nobody joins while the piranhas are out."""
+    if state.phase not in (Phase.ROLL, Phase.SWIM):
+        return ()
+    enough = (c for c in state.rules.colours if state.rules.marbles(c) >= state.position.fish_each)
+    return tuple(colour for colour in enough if colour not in state.players)
+
+
+def _joined(state: State, fact: Joined) -> State:
+    position = replace(state.position, safe={fact.player: 0, **state.position.safe})
+    started, players = with_player(state.started, fact), (*state.players, fact.player)
+    return replace(state, started=started, players=players, position=position, before_move=None)
 
 
 def _left(state: State, player: str) -> State:

@@ -62,9 +62,12 @@ def _attack(before: State, fact: Attacked, after: State) -> Iterator[Cue | Sound
     if eaten:
         yield Sound.CHOMP
         yield from (lines.EATEN(colour=colour, count=count) for colour, count in eaten.items())
-        yield lines.HOW_TO_START_AGAIN()
     else:
         yield lines.ALL_MISSED()
+    if fact.flipped:
+        yield lines.FLIP_BACK()  # before any flourish, so that hands have something to do
+    if eaten:
+        yield lines.HOW_TO_START_AGAIN()
     escapes = [
         space
         for space, colour in after.position.fish.items()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from piranha_rules.cues import Sound, Speech
-from piranha_rules.facts import Fact, Left, Rolled, Started, Undone, Won
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Undone, Won
 from piranha_rules.game import Arrange, Choice, Choose, Game, Opening, as_fields, view_seats
 from piranha_rules.referee import Option, Watch
 from piranha_rules.seals import asks, lines
@@ -61,6 +61,8 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
             return (lines.SHARED_WIN() if winners else lines.SEALS_WIN(),)
         case Undone() if after.eaten != before.eaten:
             return (lines.ALREADY_FED(),)
+        case Joined():
+            return (lines.TAKE_TILE(),)
         case Left(player=player):
             return (lines.LEFT(player=player),)
     return ()
@@ -71,6 +73,12 @@ def _count_along(seal: str, fish: int) -> Speech:
         return (lines.SEAL_ATE_NONE(seal=seal),)
     numbers = (lines.COUNT(count=n) for n in range(1, min(fish, MAX_FISH) + 1))
     return (*numbers, lines.SEAL_ATE(seal=seal, count=fish))
+
+
+def free_seats(state: State) -> tuple[str, ...]:
+    """Until the last fish is gone, since the tiles are turned over after that."""
+    playing = state.phase in (Phase.ROLL, Phase.SLIDE, Phase.FEED)
+    return tuple(keeper for keeper in KEEPERS if playing and keeper not in state.players)
 
 
 def view(state: State) -> dict[str, Any]:
@@ -105,4 +113,5 @@ I_WANT_FISH = Game(
     excuses=asks.excuses,
     correct=asks.correct,
     view=view,
+    free_seats=free_seats,
 )

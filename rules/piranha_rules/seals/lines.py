@@ -60,3 +60,4 @@ SEALS_WIN = line("seals_win")  # alone, and another seal ate as much or more: we
 SKIP = line("skip", player=KEEPERS)  # asks: skip this player's turn?
 LEAVE = line("leave", player=KEEPERS)  # asks: is this player leaving the game?
 LEFT = line("left", player=KEEPERS)  # goodbye to them
+TAKE_TILE = line("take_tile")  # to a late player: take a spare tile, and peek

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Won
-from piranha_rules.game import Facts, as_fields, next_after
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Skipped, Started, Won
+from piranha_rules.game import Facts, as_fields, next_after, with_player
 from piranha_rules.seals.facts import Arranged, Checked, Counted, Fed, Lifted, Revealed, Slid
 from piranha_rules.seals.house import FISH, HouseRules
 
@@ -81,6 +81,9 @@ def apply(state: State, fact: Fact) -> State:
             return replace(state, tiles={**state.tiles, player: seal})
         case Skipped():
             return _next_turn(state)
+        case Joined(player=player):
+            started = with_player(state.started, fact)
+            return replace(state, started=started, players=(*state.players, player))
         case Left(player=player):
             state = _next_turn(state) if player == state.turn else state
             return replace(state, players=tuple(p for p in state.players if p != player))

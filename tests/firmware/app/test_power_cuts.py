@@ -84,7 +84,8 @@ def test_a_last_game_that_makes_no_sense_is_set_aside(tmp_path):
 def test_unlucky_games(tmp_path, seed):
     counts = unlucky_game(tmp_path, seed, noisy_room)
     assert counts["faults"] > 0
-    assert counts["wrong moves"] == 0
+    assert counts["early taps"] > 0
+    assert counts["wrong moves"] == counts["false wins"] == 0
 
 
 @pytest.mark.parametrize("event", [{"event": "flew"}, {"event": "moved", "player": "green"}])

@@ -181,7 +181,8 @@ def test_with_no_camera_it_needs_its_question_a_tap_and_the_countdown():
     room.answer("loaded")
     room.until(lambda: room.lever.pulls)
     assert room.said[-4:] == ["hands_back", *["countdown"] * 3]
-    room.answer("tidied")
+    room.hear("flip_back")
+    room.hear("roll")
     assert room.view["turn"] == "yellow"
 
 

@@ -66,7 +66,8 @@ def test_the_same_players_again_keeps_their_names_and_house_rules():
     room = Room().start(Seat("green", "Ada"), "yellow", green_fish=1)
     room.let_children_play()
     room.set_out(BARE)
-    answer(room, "same", "yellow")
+    room.answer("same")
+    room.hear("starts")
     started = room.events[-1]
     assert (started["names"], started["rules"]["green_fish"]) == ({"green": "Ada"}, 1)
 

@@ -20,7 +20,7 @@ def test_the_menu_opens_once_and_times_out_harmlessly(room):
         room.press(Press.HOLD)
     room.until(lambda: room.said[-1] == "swim")
     assert room.said == [
-        *("menu", "undo", "hint", "skip_or_leave", "new_game", "switch_off"),
+        *("menu", "undo", "hint", "skip_or_leave", "join_in", "new_game", "switch_off"),
         *("say_again", "grown_ups", "menu_closed", "swim"),
     ]
     assert room.kinds == ["started", "rolled"]

@@ -33,6 +33,7 @@ class SealHabits:
 
     def take_back(self, record: Record[State]) -> None:
         self._toy.arrange(self._toy.state.mouths, record.state.eaten, record.state.fish_left)
+        self._toy.deal_late(record.state.players)
 
     def agrees(self, record: Record[State]) -> bool:
         toy, state = self._toy.state, record.state

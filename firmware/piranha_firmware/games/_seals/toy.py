@@ -50,6 +50,14 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
             drawn = self._shuffler.sample(self.rules.seals, len(players))
             self.tiles = dict(zip(players, drawn, strict=True))
 
+    def deal_late(self, players: Iterable[str]) -> None:
+        """A spare tile for each of these who has none."""
+        with self._lock:
+            for player in players:
+                if player not in self.tiles:
+                    spare = [seal for seal in self.rules.seals if seal not in self.tiles.values()]
+                    self.tiles = {**self.tiles, player: self._shuffler.choice(spare)}
+
     def tile(self, player: str) -> str:
         if (seal := self.tiles.get(player)) is None:
             raise UserError("That player has no tile.")

@@ -54,11 +54,16 @@ def greet(table: TableState) -> Scene[None]:
         if can_set_up and (yield from confirm(dialogue, lines.SET_UP_LEVER())):
             yield from set_up_lever(table)
             yield
-    dialogue.say(_CAMERA.get(senses.parts.camera, lines.NO_CAMERA)())
+    returning = bool(game.record)  # such a family hears only of what is amiss
+    if not (returning and senses.parts.camera is Health.WORKING):
+        dialogue.say(_CAMERA.get(senses.parts.camera, lines.NO_CAMERA)())
     if chosen.game.has_lever:
         if senses.parts.lever is Health.WORKING and senses.moment.too_quiet and not lever.can_warn:
             dialogue.say(lines.TOO_QUIET())
-        dialogue.say(lines.CAN_PULL() if lever.can_pull and lever.can_guard else lines.NO_LEVER())
+        if not (lever.can_pull and lever.can_guard):
+            dialogue.say(lines.NO_LEVER())
+        elif not returning:
+            dialogue.say(lines.CAN_PULL())
     if senses.parts.storage is Health.FAULTY:
         dialogue.say(lines.STORAGE_GONE())
 

@@ -38,7 +38,7 @@ def lobby(table: TableState) -> Scene[None]:
     if last and choice == Answer.CARRY_ON:
         yield from resume(table)
     elif last and choice == Answer.SAME:
-        yield from _same_again(table, last.started)
+        yield from _same_again(table, last.seating)
     else:
         yield from new_game(table)
 
@@ -51,7 +51,12 @@ def _same_again(table: TableState, last: Started) -> Scene[None]:
     except ValueError:  # the settings have changed since
         yield from new_game(table)
     else:
-        yield from set_up_game(table, chosen, seats, last.own_rules)
+        # Nothing more is asked, so the children take turns to start.
+        first = next((n for n, seat in enumerate(seats) if n and not seat.computer), 0)
+        seats = [*seats[first:], *seats[:first]]
+        yield from set_up_game(
+            table, chosen, seats, last.own_rules, seating_is_order=True, asks_nothing=True
+        )
 
 
 def new_game(table: TableState) -> Scene[None]:
@@ -86,9 +91,10 @@ def _join(dialogue: Dialogue, opening: Opening) -> Scene[list[Seat]]:
         if not free:
             return seats
         enough = len(seats) >= opening.fewest_players
-        choices = {**free, Answer.EVERYONE: lines.EVERYONE_IN()} if enough else dict(free)
+        choices = {Answer.EVERYONE: lines.EVERYONE_IN(), **free} if enough else dict(free)
         choices[Answer.COMPUTER] = lines.COMPUTER_JOIN()
-        player = yield from insist(dialogue, choices, (lines.WHO_IS_NEXT(player=player),))
+        lead = () if enough else (lines.WHO_IS_NEXT(player=player),)
+        player = yield from insist(dialogue, choices, lead)
     if player == Answer.COMPUTER:
         levels = {GENTLE: lines.COMPUTER_GENTLE(), BEST: lines.COMPUTER_BEST()}
         seats.append(Seat(next(iter(free)), computer=(yield from insist(dialogue, levels))))
@@ -103,6 +109,7 @@ def set_up_game(
     own_rules: Mapping[str, Any],
     *,
     seating_is_order: bool = False,
+    asks_nothing: bool = False,
 ) -> Scene[None]:
     senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
     opening = chosen.opening(own_rules)
@@ -110,15 +117,25 @@ def set_up_game(
     game.put_away()
     game.use_toy(chosen.game.name)
     dialogue.do(Introduce({seat.player: seat.name for seat in seats}))
-    if opening.briefing and (yield from confirm(dialogue, lines.WANT_BRIEFING())):
+    if (
+        opening.briefing
+        and not asks_nothing
+        and (yield from confirm(dialogue, lines.WANT_BRIEFING()))
+    ):
         for step in opening.briefing:
             yield from wait_for_chore(dialogue, step)
     yield from until_heard(dialogue)
     yield
-    yield from arrange(senses, dialogue, game, opening.preparation)
+    if asks_nothing and (opening.briefing or not senses.can_watch):
+        dialogue.say(lines.SET_UP_AGAIN())
+    if senses.can_watch or not asks_nothing:
+        yield from arrange(senses, dialogue, game, opening.preparation)
     dialogue.enter(SceneName.LOBBY)
     if chosen.game.has_lever and (lever.may_be_tipped or not table.config.lever_springs_back):
-        yield from wait_for_tap(dialogue, lines.LEVER_UPRIGHT())
+        if asks_nothing:
+            dialogue.say(lines.LEVER_UP())
+        else:
+            yield from wait_for_tap(dialogue, lines.LEVER_UPRIGHT())
         lever.note_upright()
     if not seating_is_order:
         first = yield from _who_starts(dialogue, table.config.die, opening, seats)
@@ -167,4 +184,4 @@ def start(
     table.dialogue.do(Keep((started,)))
     table.game.take_up(record)
     story = game.tell(record.state, started, record.state)
-    table.dialogue.say(*story, lines.HOW_MENU_WORKS(), lines.STARTS(player=started.players[0]))
+    table.dialogue.say(*story, lines.STARTS(player=started.players[0]))

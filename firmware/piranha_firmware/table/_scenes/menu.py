@@ -10,6 +10,7 @@ from piranha_firmware.table._scenes.waiting import choose, confirm, until_heard
 from piranha_firmware.table._state import Dialogue, Scene, TableState
 from piranha_firmware.table.effects import ChangeVolume, Do
 from piranha_rules.cues import Cue
+from piranha_rules.facts import Joined
 
 
 def menu(table: TableState) -> Scene[None]:
@@ -22,6 +23,7 @@ def menu(table: TableState) -> Scene[None]:
         Answer.UNDO: (lines.UNDO, game.can_undo),
         Answer.HINT: (lines.HINT, hint),
         Answer.SKIP_OR_LEAVE: (lines.SKIP_OR_LEAVE, excuses),
+        Answer.JOIN: (lines.JOIN_IN, game.free_seats),
         Answer.NEW_GAME: (lines.NEW_GAME, True),
         Answer.SWITCH_OFF: (lines.SWITCH_OFF, True),
         Answer.SAY_AGAIN: (lines.SAY_AGAIN, in_game),
@@ -41,6 +43,10 @@ def menu(table: TableState) -> Scene[None]:
             if key:
                 game.keep(next(excuse.facts for excuse in excuses if excuse.key == key))
                 yield from restore(senses, dialogue, game)
+        case Answer.JOIN:
+            seats = {player: lines.WHO(player=player) for player in game.free_seats}
+            if player := (yield from choose(dialogue, seats)):
+                game.welcome(Joined(player))
         case Answer.NEW_GAME:
             if not in_game or (yield from confirm(dialogue, lines.REALLY_NEW())):
                 yield from new_game(table)

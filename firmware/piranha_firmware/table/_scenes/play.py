@@ -21,6 +21,7 @@ from piranha_rules.game import Arrange, Choose, Over, Release, Roll
 from piranha_rules.referee import Option
 
 APPLAUSE_S = 4.0
+FACTS_BEFORE_THE_MENU_IS_EXPLAINED = 8  # a few turns, so that it does not hold up the first roll
 
 
 def play(table: TableState) -> Scene[None]:
@@ -34,6 +35,8 @@ def play(table: TableState) -> Scene[None]:
     while True:
         match ask := record.ask:
             case Roll():
+                if len(record.facts) >= FACTS_BEFORE_THE_MENU_IS_EXPLAINED:
+                    dialogue.say(lines.HOW_MENU_WORKS())
                 yield from stand_lever_up(dialogue, game, table.lever)
                 facts = yield from roll(senses, dialogue, game, ask)
             case Arrange():
@@ -96,7 +99,7 @@ def _applaud(dialogue: Dialogue, game: CurrentGame, over: Over) -> Scene[None]:
     assert game.record
     dialogue.enter(SceneName.OVER)
     game.finish()
-    computers = game.record.started.computers
+    computers = game.record.seating.computers
     cheers = (lines.I_WIN() if p in computers else lines.WINS(player=p) for p in over.winners)
     fanfare = (Sound.FANFARE,) if over.winners else ()
     dialogue.say(*fanfare, *cheers, lines.WELL_PLAYED())

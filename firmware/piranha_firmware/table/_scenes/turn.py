@@ -3,7 +3,13 @@
 from piranha_firmware.table import lines
 from piranha_firmware.table._names import Answer, SceneName
 from piranha_firmware.table._scenes.tray import Steady, TrayMonitor
-from piranha_firmware.table._scenes.waiting import choose, insist, nap, until_heard
+from piranha_firmware.table._scenes.waiting import (
+    allow_time_to_move,
+    choose,
+    insist,
+    nap,
+    until_heard,
+)
 from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
 from piranha_firmware.table.button import DOUBLE_S
 from piranha_firmware.table.inputs import EnterFace, Pick, View
@@ -98,8 +104,9 @@ def arrange(
     elif prompt:
         dialogue.say(*prompt)
         if ask.unseen.otherwise is not None or len(ask.unseen.choices) > 1:
-            yield from until_heard(dialogue, dialogue.timing.move_s)
-    return (yield from decide(dialogue, ask.unseen))
+            yield from allow_time_to_move(dialogue)
+    # A question that is missed here comes again on that player's next move.
+    return (yield from decide(dialogue, ask.unseen, brisk=True))
 
 
 def _watch(
@@ -119,13 +126,15 @@ def _watch(
     first = tray.verdict
     if isinstance(first, Legal) and first.option.layout == ask.watch.standing:
         return game.witness(first.option.facts)
-    dialogue.say(*prompt)
+    if not _came_with_the_story(dialogue, ask):
+        dialogue.say(*prompt)
     while senses.can_watch:
         yield
         yield from tray.tend(needs_sight=True)
         verdict, answer = tray.verdict, dialogue.answer
         # A move made before the roll was called must not cut the call short.
-        if isinstance(verdict, Legal) and tray.confirmed and (dialogue.heard or verdict != first):
+        called = dialogue.answerable or verdict != first
+        if isinstance(verdict, Legal) and tray.confirmed and called:
             dialogue.hush()
             return game.witness(verdict.option.facts)
         if answer == Answer.CONFIRM and isinstance(tray.judged, Unproven):
@@ -143,12 +152,18 @@ def _watch(
     return None
 
 
-def decide(dialogue: Dialogue, ask: Choose) -> Scene[Facts]:
+def _came_with_the_story(dialogue: Dialogue, ask: Arrange) -> bool:
+    return ask.in_story and all(
+        isinstance(part, Sound) or dialogue.prompted(part.line) for part in ask.prompt
+    )
+
+
+def decide(dialogue: Dialogue, ask: Choose, *, brisk: bool = False) -> Scene[Facts]:
     dialogue.enter(SceneName.QUESTION)
     cues = {choice.key: choice.cue for choice in ask.choices}
     if ask.otherwise is None:
         key = yield from insist(dialogue, cues, ask.prompt)
     else:
         dialogue.say(*ask.prompt)
-        key = yield from choose(dialogue, cues)
+        key = yield from choose(dialogue, cues, brisk=brisk)
     return next((choice.facts for choice in ask.choices if choice.key == key), ask.otherwise or ())

@@ -20,6 +20,15 @@ def until_heard(dialogue: Dialogue, then_s: float = 0.0) -> Scene[None]:
         yield
 
 
+def allow_time_to_move(dialogue: Dialogue) -> Scene[None]:
+    """For a move that nobody watches. A tap says that it has been made."""
+    while not dialogue.heard or dialogue.heard_s < dialogue.timing.move_s:
+        yield
+        if dialogue.tapped:
+            dialogue.hush()
+            return
+
+
 def nap(dialogue: Dialogue) -> Scene[None]:
     """Sleep, camera off, until any tap."""
     dialogue.fall_asleep()
@@ -58,11 +67,11 @@ class Nudger:
 
 
 def choose(
-    dialogue: Dialogue, choices: Mapping[str, Cue], *, declinable: bool = True
+    dialogue: Dialogue, choices: Mapping[str, Cue], *, declinable: bool = True, brisk: bool = False
 ) -> Scene[str]:
     """Name each choice once. Returns the key that was taken, or nothing."""
     # A lone question has no list to hold up, so it can wait for slower children.
-    wait_s = dialogue.timing.answer_s * (2 if len(choices) == 1 else 1)
+    wait_s = dialogue.timing.answer_s * (2 if len(choices) == 1 and not brisk else 1)
     shown = {**choices, Answer.NO: lines.NO()} if declinable else choices
     for key, cue in choices.items():
         dialogue.offer(shown, key)

@@ -5,11 +5,12 @@ from typing import Protocol
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._state.familiarity import Familiarity
 from piranha_firmware.table._state.senses import Senses
 from piranha_firmware.table.button import Button, Tap
 from piranha_firmware.table.effects import Do, Effect, Say
 from piranha_firmware.table.inputs import Pick, Press
-from piranha_rules.cues import Cue, Line, Sound
+from piranha_rules.cues import Cue, Line, Sound, Speech
 
 CALM_DOWN_EVERY_S = 8.0
 
@@ -29,6 +30,7 @@ class Dialogue:
         self.asking = ""  # the choice that a tap takes
         self.speaking = False
         self.heard = True  # the last thing said, reminders apart, has been heard to its end
+        self.answerable = True  # it has been heard as far as its key word, so a tap counts
         self.last_press_s = 0.0
         self._effects: list[Effect] = []
         self._button = Button()
@@ -37,6 +39,7 @@ class Dialogue:
         self._before_nap: tuple[SceneName, str, Mapping[str, Cue], str] = (self.scene, "", {}, "")
         self._explains_rules = False
         self._explained: set[Line] = set()
+        self._familiarity = Familiarity(first_game=True)
         self._calmed_s = float("-inf")
         self._busy_s = self._heard_at_s = 0.0
 
@@ -46,13 +49,17 @@ class Dialogue:
         self.speaking, self._tap = moment.speaking, None
         if not self.heard:
             self.heard, self._heard_at_s = not self.speaking, self.now_s
+        self.answerable |= self.heard or moment.key_word_spoken
+        was_down = self._button.is_down(self.now_s)
         match moment.happened:
             case Press.DOWN:
-                self._tap = self._button.down(self.now_s, self.heard)
+                self._tap = self._button.down(self.now_s, self.answerable)
             case Press.TAP:
-                self._tap = self._button.up(self.now_s, self.heard)
+                self._tap = self._button.up(self.now_s, self.answerable)
             case Press.HOLD:
                 self._button.held()
+        if self._tap in (Tap.EARLY, Tap.MASHED) and not was_down:
+            self.do(Do.BLIP)
         if self.pressed:
             self.last_press_s = self.now_s
         if self.speaking or self.pressed:
@@ -124,14 +131,18 @@ class Dialogue:
         self._button.question_changed()
 
     def say(self, *speech: Cue | Sound) -> None:
-        """Say something new. No tap counts until it has been heard."""
-        if self.remind(*speech):
-            self.heard = False
+        """Say something new. No tap counts until its key word, or all of it, has been heard."""
+        if self._speak(self._familiarity.hear(speech)):
+            self.mark_unheard()
             self._prompt = tuple(part for part in speech if isinstance(part, Cue)) or self._prompt
             self._button.question_changed()
 
     def remind(self, *speech: Cue | Sound) -> bool:
         """Say something that changes no question, so that a tap during it still counts."""
+        self._familiarity.forget(speech)
+        return self._speak(speech)
+
+    def _speak(self, speech: Speech) -> bool:
         spoken = tuple(part for part in speech if isinstance(part, Sound) or self._is_due(part))
         if spoken:
             self.do(Say(spoken))
@@ -140,7 +151,7 @@ class Dialogue:
 
     def mark_unheard(self) -> None:
         """For a reminder that may ask something new, so that a tap during it does not count."""
-        self.heard = False
+        self.heard = self.answerable = False
 
     def prompted(self, line: Line) -> bool:
         return any(cue.line is line for cue in self._prompt)
@@ -154,6 +165,10 @@ class Dialogue:
     def explain_rules(self, wanted: bool) -> None:
         """From now on, say each line that explains a rule once, or else never."""
         self._explains_rules, self._explained = wanted, set()
+        self.forget_lines()
+
+    def forget_lines(self) -> None:
+        self._familiarity = Familiarity(first_game=self._explains_rules)
 
     def do(self, effect: Effect) -> None:
         """Deeds share one queue with words, so that a fact is stored before it is told."""

@@ -7,8 +7,9 @@ from piranha_firmware.table import lines
 from piranha_firmware.table._config import TableConfig
 from piranha_firmware.table._state.dialogue import Dialogue
 from piranha_firmware.table.effects import Introduce, Keep, UseToy
-from piranha_rules.facts import Rolled
-from piranha_rules.game import Facts, Roll
+from piranha_rules.cues import Sound, Speech
+from piranha_rules.facts import Joined, Rolled, Started
+from piranha_rules.game import Facts, Roll, with_player
 from piranha_rules.record import Record
 from piranha_rules.referee import Odds
 
@@ -47,6 +48,11 @@ class CurrentGame:
         return bool(self.record and self.record.can_undo and (self.playing or self._just_won))
 
     @property
+    def free_seats(self) -> tuple[str, ...]:
+        record = self.under_way
+        return record.game.free_seats(record.state) if record else ()
+
+    @property
     def may_set_up_lever(self) -> bool:
         """Never as a way to fire in the middle of a turn, or in a game that has no lever."""
         record = self.under_way
@@ -60,10 +66,19 @@ class CurrentGame:
     def take_up(self, record: Record[Any]) -> None:
         self.record, self.playing, self.earlier = record, True, {}
         self.attack, self.tray_was_cleared = Attacking.LOADING, False
-        started = record.started
-        self._dialogue.explain_rules(started.first_game)
+        self._dialogue.explain_rules(record.started.first_game)
         self.use_toy(record.game.name)
-        self._dialogue.do(Introduce({p: started.names.get(p, "") for p in started.players}))
+        self._introduce(record.seating)
+
+    def welcome(self, joined: Joined) -> None:
+        """A late player hears the lines in full, as they have not learned them yet."""
+        assert self.record
+        self._introduce(with_player(self.record.seating, joined))
+        self._dialogue.forget_lines()
+        self.keep((joined,), lead=(Sound.CHIME, lines.JOINED(player=joined.player)))
+
+    def _introduce(self, seating: Started) -> None:
+        self._dialogue.do(Introduce({p: seating.names.get(p, "") for p in seating.players}))
 
     def finish(self) -> None:
         assert self.record
@@ -86,7 +101,7 @@ class CurrentGame:
         self._witnessed = facts
         return facts
 
-    def keep(self, facts: Facts) -> None:
+    def keep(self, facts: Facts, lead: Speech = ()) -> None:
         """Store these facts and what follows from them, and only then tell of them."""
         assert self.record
         if facts:
@@ -95,7 +110,7 @@ class CurrentGame:
             if not isinstance(facts[0], Rolled):
                 self.earlier = {}
             self._dialogue.do(Keep(kept, witnessed=facts is self._witnessed))
-            self._dialogue.say(*story)
+            self._dialogue.say(*lead, *story)
 
     def undo(self) -> None:
         assert self.record

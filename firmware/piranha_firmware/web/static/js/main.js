@@ -9,6 +9,7 @@ import { showDie } from "./die.js";
 import { art, byId, el } from "./dom.js";
 import { gameOf } from "./games.js";
 import { showGrownUps } from "./grown-ups.js";
+import { showJoin } from "./join.js";
 import { showNewGame } from "./new-game.js";
 import "./past-games.js";
 import { showPlayers } from "./players.js";
@@ -25,6 +26,7 @@ const PARTS = [
   showSetUp,
   showCamera,
   showNewGame,
+  showJoin,
   showGrownUps,
   speak,
 ];

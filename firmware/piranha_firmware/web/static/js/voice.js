@@ -76,7 +76,8 @@ export function speak({ table, fresh }) {
   if (toggle.hidden || !isOn()) return;
   for (const caption of fresh) {
     if (caption.cuts_in) hush();
-    backlog = [...backlog, caption].slice(-MAX_BACKLOG);
+    if (caption.sounds.includes("blip")) play("blip");
+    else backlog = [...backlog, caption].slice(-MAX_BACKLOG);
   }
   if (!busy) work();
 }
