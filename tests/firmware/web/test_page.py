@@ -248,3 +248,14 @@ def test_a_third_game_is_drawn_and_played_once_it_is_registered(visit, tmp_path,
         expect(page.locator("#toy .lids")).to_have_css("display", "flex")
         page.locator("#toy").get_by_text("blue open").click()
         expect(page.locator("#belief")).to_contain_text("blue shut")
+
+
+def test_a_player_is_added_to_a_game_under_way(visit, table):
+    page = visit(table.url)
+    expect(page.locator("#open-join")).to_be_hidden()
+    button(page, "New game").click()
+    button(page, "Start").click()
+    button(page, "Add a player").click()
+    page.get_by_label("Name, if you like").fill("Ada")
+    page.locator("#free-seats").get_by_text("Green").click()
+    expect(page.locator("#players .name")).to_have_text(["Yellow", "Orange", "Ada"])
