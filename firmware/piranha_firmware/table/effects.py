@@ -62,7 +62,6 @@ class TakePicture:
 
 class Do(Enum):
     HUSH = auto()
-    BLIP = auto()  # over whatever is being said, for a press that does not count
     PULL_LEVER = auto()
     HALT_LEVER = auto()
     LEARN_TOY = auto()  # answered by a Checked input
@@ -70,6 +69,7 @@ class Do(Enum):
     SWITCH_OFF = auto()
     FINISH = auto()  # the one errand that the table was started for is done
     ACCEPT_SIGHT = auto()  # this moment's sight shows the recorded position
+    BLIP = auto()  # over whatever is being said, for a press that does not count
 
 
 Effect = (
