@@ -96,6 +96,11 @@ class Sketch:
             self._origin,
         )
 
+    def on_table(self) -> Picture:
+        picture = table_top()
+        self.sprite(shadow_px=7).stamp(picture)
+        return picture
+
     def _place(self, points: Iterable[Point]) -> NDArray[np.int32]:
         return np.asarray(np.rint(np.array(list(points)) @ self._turn + self._shift), np.int32)
 

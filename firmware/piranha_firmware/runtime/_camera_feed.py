@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from piranha_firmware.clock import SteadyClock
@@ -27,20 +27,12 @@ _OPEN_S = 20.0
 _ANSWER_S = 3.0  # longer than the drivers' own timeouts, which know more about the cause
 _SLACK_S = 1e-6  # a clock stepped by exactly one interval must not miss by rounding
 
+# A Watcher takes a while to make, so that is left to whichever thread does the looking.
+_LateWatcher = Callable[[], Readings]
+
 
 def _is_still(camera: Camera) -> bool:
     return getattr(camera, "still", False) is True
-
-
-class _LateWatcher:
-    """A Watcher takes a while to make, so that is left to whichever thread does the looking."""
-
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
-
-    @cached_property
-    def readings(self) -> Readings:
-        return Readings(Watcher(self._profile))
 
 
 class _Seen(NamedTuple):
@@ -86,7 +78,7 @@ class _Feed:
         return seen.frame
 
     def watch(self, profile: Profile | None) -> None:
-        self._watcher = None if profile is None else _LateWatcher(profile)
+        self._watcher = None if profile is None else cache(lambda: Readings(Watcher(profile)))
 
     def pace(self, pace: Pace) -> None:
         self._pace = pace
@@ -141,8 +133,8 @@ class _Feed:
         if watcher:
             accepted, self._accepted = self._accepted, None
             if accepted:
-                watcher.readings.accept(accepted)
-            reading = watcher.readings.see(
+                watcher().accept(accepted)
+            reading = watcher().see(
                 shot.picture, repeated=shot.repeated, hands_only=self._pace is Pace.STROKE
             )
             if reading.status in (Status.MOVING, Status.BLOCKED):

@@ -39,10 +39,10 @@ def install_voice(source: str, data_folder: Path) -> Model:
         local = _local_model(Path(source).expanduser())
         if local is None:
             _refuse_unknown_name(source)
-        _require_extra()
+        require_piper()
         present = models / source / f"{source}.onnx"
         if local is None and present.is_file():
-            with contextlib.suppress(UserError):  # a damaged copy is fetched again
+            with contextlib.suppress(UserError, DeviceFault):  # a damaged copy is fetched again
                 model = _proven(present)
                 present.parent.touch()  # the latest one installed is the one that speaks
                 return model
@@ -54,6 +54,8 @@ def install_voice(source: str, data_folder: Path) -> Model:
                 target.rename(Path(scratch, "old"))
             staged.parent.rename(target)
         return read_model(target / staged.name)
+    except DeviceFault as fault:
+        raise UserError(str(fault)) from None
     except OSError as error:
         where = error.filename or models
         raise UserError(f"The voice was not installed: {reason(error)} ({where}).") from None
@@ -76,13 +78,6 @@ def licence_notice(model: Model) -> str:
         )
     caution = "A voice that was fine-tuned from another may be bound by that one's terms too."
     return "\n".join(["Its model card says:", *quoted, caution])
-
-
-def _require_extra() -> None:
-    try:
-        require_piper()
-    except DeviceFault as fault:
-        raise UserError(str(fault)) from None
 
 
 def _local_model(path: Path) -> Path | None:
@@ -151,8 +146,5 @@ def _copy(model: Path, folder: Path) -> Path:
 def _proven(path: Path) -> Model:
     model = read_model(path)
     with contextlib.closing(Piper(model)) as piper:
-        try:
-            piper.render("Hello.")
-        except DeviceFault as fault:
-            raise UserError(str(fault)) from None
+        piper.render("Hello.")
     return model

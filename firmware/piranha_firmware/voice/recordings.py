@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -67,10 +68,8 @@ class Recordings:
         if phrase.player_name:
             names.insert(0, file_name(Cue(cue.line, {**cue.values, "player": phrase.player_name})))
         for path in filter(None, (files.get(_plain(name)) for name in names)):
-            try:
+            with suppress(UserError):  # `piranha doctor` names it; the game goes on
                 return read_recording(path)
-            except UserError:
-                continue  # `piranha doctor` names it; the game goes on
         return None
 
 

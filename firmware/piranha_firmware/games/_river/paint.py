@@ -19,7 +19,6 @@ from piranha_firmware.games._sketch import (
     draw_fish,
     hand,
     mix,
-    table_top,
 )
 from piranha_rules.river.board import COLOURS, SAFE, SLOTS, SPACES, START, lane_of, row_of
 
@@ -94,9 +93,7 @@ def _tray() -> Picture:
             for _ in range(2):
                 bubble = (chance.uniform(17, 28), chance.uniform(-7, 7))
                 sketch.disc(*bubble, chance.uniform(1.5, 3), FOAM)
-    picture = table_top()
-    sketch.sprite(shadow_px=7).stamp(picture)
-    return picture
+    return sketch.on_table()
 
 
 def _glass(sketch: Sketch, radius: float, tint: str) -> None:

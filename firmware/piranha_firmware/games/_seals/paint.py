@@ -18,7 +18,6 @@ from piranha_firmware.games._sketch import (
     draw_fish,
     hand,
     mix,
-    table_top,
 )
 
 WATER, ICE, CARD = "#58c4dd", "#eef9fc", "#1f6f9c"
@@ -44,12 +43,6 @@ def paint_seals(state: SealState, hand_offset: Point = (0, 0)) -> Picture:
     return picture
 
 
-def _on_table(sketch: Sketch) -> Picture:
-    picture = table_top()
-    sketch.sprite(shadow_px=7).stamp(picture)
-    return picture
-
-
 @cache
 def _board(seals: tuple[str, ...]) -> Picture:
     sketch = Sketch(WIDTH, HEIGHT, origin=(0, 0))
@@ -72,7 +65,7 @@ def _board(seals: tuple[str, ...]) -> Picture:
         sketch.shape(floe, ICE)
         sketch.pose(mouth)
         _draw_seal(sketch, PAINTS[seal])
-    return _on_table(sketch)
+    return sketch.on_table()
 
 
 def _draw_seal(sketch: Sketch, colour: str) -> None:
@@ -113,7 +106,7 @@ def _compartments(seals: tuple[str, ...]) -> Picture:
     for seal, (x, y) in zip(seals, MOUTHS, strict=True):
         sketch.box(x - 95, y - 113, x + 95, y + 77, 12, mix(PAINTS[seal], INK, 0.3))
         sketch.box(x - 90, y - 106, x + 93, y + 75, 10, PAINTS[seal])
-    return _on_table(sketch)
+    return sketch.on_table()
 
 
 @cache
