@@ -18,7 +18,7 @@ from piranha_vision._hand_network import (
     inputs,
 )
 from piranha_vision.arrays import Array, Picture
-from piranha_vision.board import Outline
+from piranha_vision.board import Outline, outline_of
 from piranha_vision.network import tones
 from piranha_vision.profile import Profile
 from piranha_vision.view import View, shift, transform
@@ -27,7 +27,8 @@ from piranha_vision.view import View, shift, transform
 _MARGIN_PX = 12
 # In square spaces: how much of a hand must be sure, and how much of it must reach in.
 _LEAST_SURE, _LEAST_REACH = 0.35, 0.25
-_SURE = 0.85
+_WHOLE_HAND = 2.0
+_SURE = 0.78
 _SHAKE_PX = 3.0  # a board that seems to move further has been knocked
 ROOM_SPACES = 0.5  # round the guarded outline, in which a hand is not yet away
 _SPOT_SPACES = 0.45  # round a spot's middle, in which a hand hides it
@@ -45,6 +46,7 @@ class Surroundings:
 
 @dataclass(frozen=True)
 class Hands:
+    size: int  # in the network's squares, wherever they are
     near: bool  # enough to keep anything from moving
     inside: bool  # the guarded outline
     hidden: frozenset[str]  # the spots and piles that they cover
@@ -65,16 +67,20 @@ class HandFinder:
 
         self._guarded = self._squares_within(board.guarded)
         room = cv2.distanceTransform((~self._guarded).astype(np.uint8), cv2.DIST_L2, 3)
-        self._near = room <= ROOM_SPACES * SQUARES_TO_A_SPACE
+        # Beyond the sheet there may be nothing to compare with, so that only gives context.
+        sheet = self._squares_within(
+            outline_of(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (np.array(board.size) - 8) + 4)
+        )
+        self._near = (room <= ROOM_SPACES * SQUARES_TO_A_SPACE) & sheet
         self._piles = {pile.name: self._squares_within(pile.outline) for pile in board.piles}
         self._spot_names = np.array([spot.name for spot in board.spots])
         self._spot_squares = self._to_squares(board.centres())
 
         bare, seen = np.zeros((*size[::-1], 3), np.uint8), np.zeros(size[::-1], np.uint8)
         bare[self._sheet], seen[self._sheet] = halved(profile.bare), halved(profile.seen) == 255
-        self._taught = self._before = tones(bare), seen
+        self._taught = tones(bare), seen
         self._body = np.array(board.body)
-        self._lay: View | None = None  # how the board lay in the picture that is remembered
+        self._remembered: Surroundings | None = None
 
     def _to_squares(self, places: Array) -> Array:
         return np.asarray(((places + 0.5) / SHRINK + self._corner) / STRIDE_PX - 0.5)
@@ -84,38 +90,49 @@ class HandFinder:
         cv2.fillPoly(inside, [self._to_squares(np.array(outline)).round().astype(np.int32)], (1,))
         return inside > 0
 
-    def remember(self, clear: Surroundings) -> None:
-        """Compare with these from now on: they have today's light, and the cloth as it now lies."""
-        self._before = tones(clear.picture), clear.in_view
-        self._lay = clear.view
+    def remember(self, now: Surroundings, hands: Hands) -> None:
+        """Compare with these from now on, unless a hand would thereby become part of the room."""
+        before = self._still_valid(now.view)
+        if not (self._is_real(hands, now, before) if before else hands.near):
+            self._remembered = now
+
+    def _is_real(self, hands: Hands, now: Surroundings, before: Surroundings) -> bool:
+        """Whether a hand has come, rather than one having left or the light having changed."""
+        if not hands.size or _cover(self._chances(before, now)).sum() > hands.size:
+            return False
+        is_large = hands.size >= _WHOLE_HAND * SQUARES_TO_A_SPACE**2
+        return is_large or _reaches(_cover(self._chances(now, None)), self._near)
 
     def forget(self) -> None:
-        self._before, self._lay = self._taught, None
+        self._remembered = None
 
-    def _is_unmoved(self, view: View) -> bool:
-        if self._lay is None or self._lay is view:
-            return self._lay is view
-        move = np.linalg.inv(self._lay.matrix) @ view.matrix
-        return bool(np.abs(transform(move, self._body) - self._body).max() < _SHAKE_PX)
+    def _still_valid(self, view: View) -> Surroundings | None:
+        """What is remembered, unless the board has been knocked to another part of the cloth."""
+        if self._remembered and self._remembered.view is not view:
+            move = np.linalg.inv(self._remembered.view.matrix) @ view.matrix
+            if np.abs(transform(move, self._body) - self._body).max() > _SHAKE_PX:
+                return None
+        return self._remembered
 
     def cut(self, picture: Picture, view: View) -> Surroundings:
         wide, in_view = self._wide_view(view).cut(picture, self._size)
         return Surroundings(view, wide, in_view.view(np.uint8), wide[self._sheet])
 
-    def _chances(self, now: Surroundings) -> Array:
-        unmoved = self._is_unmoved(now.view)
-        return hand_chances(inputs(now.picture, now.in_view, *self._before, unmoved=unmoved))
+    def _chances(self, now: Surroundings, before: Surroundings | None) -> Array:
+        """With nothing from before, the taught sheet must do."""
+        earlier, known = (tones(before.picture), before.in_view) if before else self._taught
+        return hand_chances(inputs(now.picture, now.in_view, earlier, known, unmoved=bool(before)))
 
     def find(self, now: Surroundings) -> Hands:
-        cover = _cover(self._chances(now))
+        cover = _cover(self._chances(now, self._still_valid(now.view)))
         if not _reaches(cover, self._near):
-            return Hands(near=False, inside=False, hidden=frozenset())
+            return Hands(int(cover.sum()), near=False, inside=False, hidden=frozenset())
         covered = np.argwhere(cover)[:, ::-1]
         gaps = np.linalg.norm(self._spot_squares[:, None] - covered, axis=2).min(axis=1)
         spots = self._spot_names[gaps <= _SPOT_SPACES * SQUARES_TO_A_SPACE].tolist()
         piles = [name for name, area in self._piles.items() if _reaches(cover, area)]
         hidden = frozenset((*spots, *piles))
-        return Hands(True, bool(hidden) or _reaches(cover, self._guarded), hidden)
+        return Hands(len(covered), True, bool(hidden) or _reaches(cover, self._guarded), hidden)
 
 
 def _cover(chance: Array) -> Array:
