@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+REAL = "real"
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -20,6 +22,7 @@ class Started(Fact):
     names: Mapping[str, str] = field(default_factory=dict)
     computers: Mapping[str, str] = field(default_factory=dict)  # player -> level
     first_game: bool = False
+    die: str | None = None  # REAL when the players throw the toy's own
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,15 @@ NOTHING_TO_ASK = Choose((), (), ())
 
 
 @dataclass(frozen=True)
+class Follow:
+    """The players throw their own die, and only the tray tells what it showed."""
+
+    watch: Watch  # its options are whatever any face allows, to any player
+    release: "Release | None" = None  # begins when the players load the lever
+    on_tap: Choose | None = None  # asked aloud after a tap, which may have been a stray one
+
+
+@dataclass(frozen=True)
 class Roll:
     player: str
     faces: tuple[str, ...]
@@ -42,6 +51,7 @@ class Roll:
     adopt: Callable[[Odds], Facts | None]
     prompt: Cue | None = None  # in place of the table's usual call
     by_computer: bool = False
+    follow: Follow | None = None  # in place of the roll, whenever the camera can watch
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,12 @@ class Release:
     # Given the odds, and whether a hand has been in since the pull. None when unsure.
     aftermath: Callable[[Odds, bool], Facts | None]
     unseen: Facts
+    miscounted: Callable[[int], Speech] = lambda _count: ()  # for a pull with so many loaded
+    # With an unseen die: every load that some face allows. The players may also call it off.
+    any_of: tuple[int, ...] = ()
+
+    def allows(self, count: int | None) -> bool:
+        return count in (self.any_of or (self.count,))
 
 
 @dataclass(frozen=True)
@@ -133,6 +149,7 @@ class Game(Generic[State]):
     excuses: Callable[[State], tuple[Choice, ...]]  # the menu's skip or leave
     correct: Callable[[State, Mapping[str, Any]], Facts]  # raises ValueError
     view: Callable[[State], dict[str, Any]]  # JSON, with no secret in it
+    follows_real_die: bool = False
 
 
 def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:

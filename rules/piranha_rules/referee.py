@@ -71,15 +71,22 @@ def _as_read(odds: Odds, _earlier: Odds) -> Odds:
     return odds
 
 
+def _no_remark(_odds: Odds) -> Speech | None:
+    return None
+
+
 @dataclass(frozen=True)
 class Watch:
     """What the referee is looking for."""
 
     standing: Layout
     options: tuple[Option, ...]
-    explain: Callable[[Layout], Partial | Foul]
+    # Legal, for a move that was made while something else went wrong.
+    explain: Callable[[Layout], Partial | Foul | Legal]
     # Brings in what the game knows, given the odds now and when the tray last stood right.
     interpret: Callable[[Odds, Odds], Odds] = _as_read
+    # What is amiss outside the layout, and holds up no move. Empty if nothing is; None if unsure.
+    remark: Callable[[Odds], Speech | None] = _no_remark
 
 
 def likeliest(odds: Odds) -> dict[str, str]:

@@ -62,5 +62,8 @@ def read_toy(state, noise=None, confident=False):
             odds[slot] = _odds(truth, [other], noise, confident)
         near = [str(count) for count in (safe - 1, safe + 1) if count >= 0]
         odds["safe"] = _odds(str(safe), near, noise, confident, MISCOUNT)
+        # A reader with noise cannot tell the safe area's colours at all.
+        for colour in COLOURS if safe and noise is None else ():
+            odds[f"safe:{colour}"] = {str(state.safe.count(colour)): SURE}
     odds.pop(state.hand, None)
     return Reading(Status.BLOCKED if state.hand else Status.OK, odds, hands_away=hands_away(state))

@@ -251,9 +251,9 @@ class Room:
 
     # The toy
 
-    def start(self, *players, river=None, safe=None, game="piranha", **rules):
+    def start(self, *players, river=None, safe=None, game="piranha", real_die=False, **rules):
         seats = (p if isinstance(p, Seat) else Seat(p) for p in players or ("green", "yellow"))
-        self.post(NewGame(game, tuple(seats), rules))
+        self.post(NewGame(game, tuple(seats), rules, real_die))
         self.step()
         while not self.game.playing:
             self.until(lambda: self.game.playing or self.dialogue.asking)

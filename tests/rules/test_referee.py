@@ -55,16 +55,16 @@ def test_part_of_a_move(roll, seen, nudge):
 @pytest.mark.parametrize(
     ("roll", "seen", "reason", "fix"),
     [
-        ("1", "..../..../.YG./..../G...", "diagonal", ["pick_front", "put_by"]),
-        ("1", "..../..../.Y../..../GG..", "backward", ["pick_at", "put_by"]),
-        ("2", "..../.G../.Y../..../G...", "jumped", ["pick_front", "put_by"]),
-        ("1", "..../..../.Y../...G/G...", "too far", ["pick_front", "put_by"]),
-        ("1", "..../..../.Y.G/.G../G...", "too far", ["pick_front", "take_off"]),
-        ("1", "..../.Y../..../.G../G...", "someone else's fish", ["pick_only", "put_at"]),
-        ("1", "..../..../.Y../.G../G..Y", "someone else's fish", ["pick_back", "take_off"]),
-        ("1", "..../..../.G../.Y../G...", "someone else's fish", ["pick_front", "take_off"]),
+        ("1", "..../..../.YG./..../G...", "diagonal", ["back_by"]),
+        ("1", "..../..../.Y../..../GG..", "backward", ["back_by"]),
+        ("2", "..../.G../.Y../..../G...", "jumped", ["back_by"]),
+        ("1", "..../..../.Y../...G/G...", "too far", ["back_by"]),
+        ("1", "..../..../.Y.G/.G../G...", "too far", ["back_off"]),
+        ("1", "..../.Y../..../.G../G...", "someone else's fish", ["back_at"]),
+        ("1", "..../..../.Y../.G../G..Y", "someone else's fish", ["back_off"]),
+        ("1", "..../..../.G../.Y../G...", "someone else's fish", ["back_off"]),
         ("1", "..../..../.Y../..G./.G..", "two fish moved", ["pick_front", "put_by"]),
-        ("1", "..../..../..../.G../G...", "another player's fish missing", ["fetch", "put_at"]),
+        ("1", "..../..../..../.G../G...", "another player's fish missing", ["back_at"]),
         ("1", "x.../..../.Y../.G../G...", "a space is flipped", []),
     ],
 )
@@ -75,7 +75,7 @@ def test_a_wrong_position_has_its_reason_and_one_thing_to_put_right(roll, seen, 
 
 def test_a_fix_is_given_by_a_landmark():
     put = verdict(game(RIVER, "1"), "..../..../.YG./..../G...").speech[-1]
-    assert put.values == {"side": "behind", "colour": "yellow"}
+    assert put.values == {"colour": "green", "side": "behind", "neighbour": "yellow"}
 
 
 def test_sideways_is_a_foul_when_the_house_says_forward_only():
@@ -121,7 +121,7 @@ def test_a_count_that_shadows_had_already_raised_is_no_arrival():
 
 def test_a_leap_into_the_safe_area_is_fetched_back_from_there():
     found = verdict(game(RIVER, "1"), "..../..../.Y../..../G...", safe=1)
-    assert keys(found.speech) == ["too_far", "fetch_from_safe", "put_by"]
+    assert keys(found.speech) == ["too_far", "back_by"]
 
 
 def test_the_mover_may_change_to_another_result_until_the_next_roll():

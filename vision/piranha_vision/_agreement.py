@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from piranha_vision._piles import is_tally
 from piranha_vision.board import Board
 from piranha_vision.reading import SURE, Reading
 
@@ -33,11 +34,14 @@ class Agreement:
             self.clear()
         self._readings.append(reading)
 
+    def _marks_of_change(self, name: str, odds: Mapping[str, float]) -> Iterable[str]:
+        return () if is_tally(name) else self._plain.get(name, odds)
+
     def _differ(self, earlier: Reading, now: Reading) -> bool:
         return any(
             abs(earlier.odds[name][content] - odds[content]) > _CHANGE
             for name, odds in now.odds.items()
-            for content in self._plain.get(name, odds)
+            for content in self._marks_of_change(name, odds)
         )
 
     def together(self) -> Reading:
@@ -45,7 +49,7 @@ class Agreement:
         return replace(newest, odds={name: self._mean(name) for name in newest.odds})
 
     def _mean(self, name: str) -> Mapping[str, float]:
-        each = [reading.odds[name] for reading in self._readings]
+        each = [reading.odds[name] for reading in self._readings if name in reading.odds]
         return {content: sum(odds[content] for odds in each) / len(each) for content in each[0]}
 
     def want_another(self) -> bool:
@@ -53,5 +57,5 @@ class Agreement:
         return len(self) < _MOST_LOOKS and any(
             1 - SURE < odds[content] < SURE
             for name, odds in self.together().odds.items()
-            for content in self._plain.get(name, odds)
+            for content in self._marks_of_change(name, odds)
         )

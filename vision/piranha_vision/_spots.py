@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from itertools import compress
 
@@ -10,8 +9,9 @@ import numpy as np
 
 from piranha_vision._arrivals import Arrivals
 from piranha_vision._likeness import Likeness, has_plain_spots
+from piranha_vision._piles import are_real, count_weights, tally_name
 from piranha_vision.arrays import Array, Picture
-from piranha_vision.board import Board, Pile, Spot
+from piranha_vision.board import Board, Spot
 from piranha_vision.colours import Palette
 from piranha_vision.network import (
     BARE,
@@ -30,8 +30,6 @@ from piranha_vision.reading import SURE
 Odds = dict[str, dict[str, float]]
 
 LEAST_CHANCE = 1e-4  # nothing is ever certain
-# A plain piece peaks near 0.8. At 0.5 it is as likely to be a shadow.
-_EVEN_PEAK, _PEAK_SPREAD = 0.5, 0.04
 _USUAL_LEAN = -9.0  # the log-odds of a piece on a spot that is plainly bare
 _MIDDLE = (np.indices((5, 5)).reshape(2, -1).T - 2) * 2.5
 _WHITE_LEVEL = 238
@@ -97,15 +95,6 @@ def _spot_odds(spot: Spot, chances: list[float], weights: list[float]) -> dict[s
     return _odds({spot.bare: bare} | ({spot.changed: changed} if spot.changed else {}) | pieces)
 
 
-def _count_odds(pile: Pile, peaks: Array) -> dict[str, float]:
-    counts = np.ones(1)
-    for peak in peaks.tolist():
-        real = 1 / (1 + math.exp((_EVEN_PEAK - peak) / _PEAK_SPREAD))
-        counts = np.convolve(counts, [1 - real, real])
-    capped = np.bincount(np.minimum(np.arange(len(counts)), pile.most), counts, pile.most + 1)
-    return _odds({str(count): chance for count, chance in enumerate(capped.tolist())})
-
-
 class SpotReader:
     def __init__(self, profile: Profile) -> None:
         self._board = board = profile.layout
@@ -115,6 +104,7 @@ class SpotReader:
         kinds = dict.fromkeys(spot.pieces for spot in board.spots)
         self._palettes = {pieces: Palette(profile.swatches, pieces) for pieces in kinds}
         self._areas = [(pile, board.mask(pile.outline)) for pile in board.piles]
+        self._pile_kinds = max(kinds, key=len, default=())
         self._arrivals = Arrivals(self._centres, board.size)
         self._likeness = _likeness_for(profile)
         self._white_when_bare = _is_white(profile.bare, self._centres)
@@ -162,7 +152,15 @@ class SpotReader:
         return odds
 
     def _piles(self, sight: Sight) -> Odds:
-        return {
-            pile.name: _count_odds(pile, sight.pieces(0.15, within=area)[1])
-            for pile, area in self._areas
-        }
+        odds, kinds = {}, self._pile_kinds
+        for pile, area in self._areas:
+            places, peaks = sight.pieces(0.15, within=area)
+            real = are_real(peaks)
+            odds[pile.name] = _odds(count_weights(real, pile.most))
+            if len(kinds) > 1 and (real > 1 - SURE).any():
+                shares = self._palettes[kinds].shares(sight.looks(places))
+                for kind, share in zip(kinds, shares.T, strict=True):
+                    odds[tally_name(pile.name, kind)] = _odds(
+                        count_weights(real * share, pile.most)
+                    )
+        return odds

@@ -67,9 +67,13 @@ class Palette:
     def weigh(self, seen: Looks) -> Array:
         """For each spot and kind, what the network's chance of a piece is multiplied by."""
         support = self._plausibility(seen.contrast) * self._resemblance(seen)
+        return np.asarray(self.shares(seen) * support[:, None])
+
+    def shares(self, seen: Looks) -> Array:
+        """For each piece, the chance of each kind."""
         shares = self._shares(seen)
         shares += (1 / max(shares.shape[1], 1) - shares) * self._washed_out(seen)[:, None]
-        return np.asarray(shares * support[:, None])
+        return shares
 
     def _washed_out(self, seen: Looks) -> Array:
         """Nought, rising to one for a piece far paler than any taught: glare whitens every kind."""

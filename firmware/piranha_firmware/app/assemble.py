@@ -62,6 +62,7 @@ def assemble(
         only_game=plan.only_game,
         played={name for name in GAMES if store.has_finished(name)},
         camera_is_off=settings.camera.source == "none",
+        which_die=settings.table.die,
     )
     teacher = Teacher(rig.camera, profiles, rig.clock, worker or AtOnce(), reporter)
     live_settings = LiveSettings(settings, plan.settings_path, reporter)

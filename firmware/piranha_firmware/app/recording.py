@@ -17,7 +17,7 @@ from piranha_firmware.json_lines import json_object
 from piranha_firmware.runtime.recorder import LONGEST_LOOK_S, VERSION
 from piranha_firmware.settings import Settings
 from piranha_firmware.text import read_text
-from piranha_rules.facts import Started
+from piranha_rules.facts import REAL, Started
 from piranha_rules.game import Facts, Roll
 
 LIMIT_BYTES = 2_000_000
@@ -77,6 +77,10 @@ def _started(line: Mapping[str, Any]) -> Started:
         raise ValueError(f"the games are {' and '.join(GAMES)}")
     if not isinstance(players, list) or not all(isinstance(p, str) for p in players):
         raise ValueError('a recording begins like {"players": ["yellow", "green"]}')
+    if line.get("die") not in (None, REAL):
+        raise ValueError('"die" can only be "real"')
+    if line.get("die") and not GAMES[name].game.follows_real_die:
+        raise ValueError("this game cannot be played with the real die")
     usual = GAMES[name].configured(Settings().section(name))
     event = {"rules": usual.rules, **line, "event": "started", "game": name, "first_game": False}
     try:
@@ -93,6 +97,8 @@ def _steps(
 ) -> Iterator[Step]:
     game = GAMES[started.game].game
     match line:
+        case {"roll": _} if started.die == REAL:
+            raise ValueError("a game with the real die has no roll lines")
         case {"roll": str() | int() as face}:
             first_roll = game.ask(game.begin(started))
             assert isinstance(first_roll, Roll)

@@ -17,6 +17,7 @@ from piranha_firmware.store import past_games
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._orders import Situation, check
 from piranha_firmware.table.inputs import Order, Press
+from piranha_rules.facts import REAL
 
 PAST_GAMES = 200
 
@@ -62,6 +63,8 @@ class PageApi:
                 "fewest_players": game.opening().fewest_players,
                 "rules": dict(game.rules),
                 "steps": list(game.teaching),
+                "follows_real_die": game.game.follows_real_die,
+                "real_die": self._loop.settings.current.table.die == REAL,
             }
             for name, game in self._situation.games.items()
         }

@@ -11,7 +11,7 @@ from piranha_firmware.games.events import to_event
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.table.effects import Effect, Introduce, Keep
 from piranha_firmware.text import reason
-from piranha_rules.facts import Rolled
+from piranha_rules.facts import REAL, Rolled
 from piranha_vision import Picture, Reading, Status, VisionError
 
 VERSION = 1
@@ -71,7 +71,9 @@ class Recorder:
             if isinstance(first, Rolled) or not effect.witnessed:
                 self._write_picture()
                 told = {"told": [to_event(fact) for fact in effect.facts]}
-                self._write({"roll": first.face} if isinstance(first, Rolled) else told)
+                # With the real die a tap does not roll, so the odd roll is told instead.
+                tapped = isinstance(first, Rolled) and record and record.started.die != REAL
+                self._write({"roll": to_event(first)["face"]} if tapped else told)
 
     def _note_picture(self) -> None:
         frame = self._loop.frame

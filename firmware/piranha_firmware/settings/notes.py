@@ -7,11 +7,12 @@ HEADING = "Piranha Panic companion. A setting that is left out keeps its default
 
 _NOTES = {
     "version": "The format of this file.",
-    "table": "The pace of the game, in seconds.",
+    "table": "The pace of the game, in seconds, and its die.",
     "table.nudge_s": "Quiet time before a nudge.",
     "table.answer_s": "How long each choice in a spoken list waits for a tap.",
     "table.move_s": "Time allowed for a move that the camera cannot see.",
     "table.hold_s": "A press this long opens the menu.",
+    "table.die": '"button", "real" for the toy\'s own, or "ask" when players join.',
     "pins": 'GPIO (BCM) numbers, not positions on the header. "none" means not fitted.',
     "pins.button": "The big button, wired to ground.",
     "pins.second_button": "An optional button that opens the menu, wired to ground.",

@@ -35,6 +35,7 @@ class Table(Section, frozen=True):
     answer_s: Annotated[float, Meta(ge=1, le=30)] = 3.5
     move_s: Annotated[float, Meta(ge=0, le=60)] = 4.0
     hold_s: Annotated[float, Meta(ge=0.5, le=10)] = 1.5
+    die: Literal["ask", "button", "real"] = "ask"
 
 
 class Pins(Section, frozen=True):

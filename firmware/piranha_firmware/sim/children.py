@@ -93,6 +93,8 @@ class Children:
         choices = table.dialogue.choices
         if table.dialogue.scene in (SceneName.MENU, SceneName.TEACH, SceneName.LEVER):
             return False
+        if key == Answer.REAL_DIE:
+            return False
         if record := table.game.under_way:
             return self.habits.says_yes(record, key)
         if key in table.config.games:

@@ -44,3 +44,4 @@ class TableConfig:
     address: Callable[[], str] = str  # of the page on the home network, if it is open to that
     played: set[str] = field(default_factory=set)  # need no explaining; CurrentGame adds to it
     camera_is_off: bool = False  # by the owner's own setting, which alone allows a blind pull
+    which_die: str = "ask"  # or always the "button", or always the "real" one

@@ -35,6 +35,7 @@ class Answer(StrEnum):
     NEW = auto()
     EVERYONE = auto()
     COMPUTER = auto()
+    REAL_DIE = auto()
     # A turn
     ROLL = auto()
     PLAY_ON = auto()  # from the tray as it is

@@ -80,6 +80,10 @@ def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
         if not _is_like(usual, value):
             raise ValueError(f"the house rule {name} needs a value like {usual!r}")
     chosen.opening(order.rules).check_players([seat.player for seat in order.seats])
+    if order.real_die and not chosen.game.follows_real_die:
+        raise ValueError("this game cannot be played with the real die")
+    if order.real_die and any(seat.computer for seat in order.seats):
+        raise ValueError("the computer cannot play with the real die")
     for seat in order.seats:
         if seat.computer not in ("", GENTLE, BEST):
             raise ValueError(f"the computer's levels are {GENTLE} and {BEST}")

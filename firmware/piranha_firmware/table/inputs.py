@@ -79,6 +79,7 @@ class NewGame:
     game: str
     seats: tuple[Seat, ...]
     rules: Mapping[str, Any] = field(default_factory=dict)
+    real_die: bool = False
 
 
 @dataclass(frozen=True)

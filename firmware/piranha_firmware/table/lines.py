@@ -71,6 +71,10 @@ WINS = line("wins", player=PLAYERS)
 I_WIN = line("i_win")  # the computer won, graciously
 WELL_PLAYED = line("well_played")  # to everyone
 
+# The real die
+REAL_DIE = line("real_die")  # asks: will you throw the toy's own die?
+THROW = line("throw")  # throw your die, and I'll watch
+
 # The lever
 HANDS_OFF = line("hands_off")  # a hand lies near the loaded toy: take it right away
 HANDS_BACK = line("hands_back")  # and keep them back until the lever has stopped
@@ -84,6 +88,8 @@ YOU_PULL = line("you_pull")  # you pull the lever!
 CANNOT_SEE_TO_PULL = line("cannot_see_to_pull")  # I can't see well enough to pull safely
 STUCK = line("stuck")  # something is stuck
 PULLED = line("pulled")  # asks: tap when the lever has been pulled
+DID_YOU_PULL = line("did_you_pull")  # asks: the slots are empty; tap if it was a pull
+NO_PULL_SEEN = line("no_pull_seen")  # the same with the real die, where nothing is asked
 LEVER_UPRIGHT = line("lever_upright")  # asks: stand the lever up, then tap
 
 # The menu: each of these asks

@@ -75,9 +75,11 @@ class Table:
         table = self.state
         dialogue, game, games = table.dialogue, table.game, table.config.games
         match order:
-            case inputs.NewGame(name, seats, rules):
+            case inputs.NewGame(name, seats, rules, real_die):
                 self._interrupt(
-                    set_up_game(table, games[name], seats, rules, seating_is_order=True)
+                    set_up_game(
+                        table, games[name], seats, rules, seating_is_order=True, real_die=real_die
+                    )
                 )
             case inputs.Correct():
                 self._interrupt(_correct(dialogue, game, order))

@@ -72,6 +72,7 @@ class NewGame(Message):
     game: Key
     seats: Annotated[list[Seat], Meta(max_length=8)]
     rules: dict[Key, bool | int | list[Key]] = {}
+    real_die: bool = False
 
 
 async def read(request: Request, shape: type[T]) -> T:

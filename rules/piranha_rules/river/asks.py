@@ -18,9 +18,9 @@ from piranha_rules.game import (
     Release,
     Roll,
 )
-from piranha_rules.referee import SEEN, Odds, Option, Watch
-from piranha_rules.river import evidence, fouls, lines
-from piranha_rules.river.board import SAFE, Move, Position, parse_river, write_river
+from piranha_rules.referee import SEEN, Foul, Layout, Legal, Odds, Option, Partial, Watch
+from piranha_rules.river import _real_die, _safe_area, evidence, fouls, lines
+from piranha_rules.river.board import FLIPPED, SAFE, Move, Position, parse_river, write_river
 from piranha_rules.river.chooser import best_move
 from piranha_rules.river.evidence import MORE, layout_of
 from piranha_rules.river.facts import (
@@ -58,12 +58,15 @@ def _roll(state: State) -> Roll:
     last = state.before_move
     made = layout_of(state.position.fish)
     second_thoughts = _options(last, last.allowed_moves, Amended) if last else ()
+    options = tuple(option for option in second_thoughts if option.layout != made)
     watch = Watch(
         made,
-        tuple(option for option in second_thoughts if option.layout != made),
-        partial(fouls.explain_between_turns, state),
+        options,
+        partial(fouls.legal_part_first, options, partial(fouls.explain_between_turns, state)),
         _interpreter(last or state, state.position),
+        partial(_safe_area.remark, state.position),
     )
+    follows = state.has_real_die and state.known and state.phase is Phase.ROLL
     return Roll(
         state.turn,
         state.rules.die,
@@ -71,6 +74,7 @@ def _roll(state: State) -> Roll:
         partial(_as_it_is, state, False) if state.known else partial(_spot, state),
         lines.ROLL_AGAIN(player=state.turn) if state.phase is Phase.ROLL_AGAIN else None,
         by_computer=state.turn in state.started.computers,
+        follow=_real_die.follow(state) if follows else None,
     )
 
 
@@ -111,11 +115,13 @@ def _swim(state: State) -> Arrange:
     adopt = partial(_as_it_is, state, True)
     if not state.known:
         return Arrange(_swim_prompt(state), None, adopt, unseen)
+    options = _options(state, state.allowed_moves, Moved)
     watch = Watch(
         layout_of(position.fish),
-        _options(state, state.allowed_moves, Moved),
-        partial(fouls.explain_move, state),
+        options,
+        partial(fouls.legal_part_first, options, partial(fouls.explain_move, state)),
         _interpreter(state, position),
+        partial(_safe_area.remark, position),
     )
     may_pass = state.rules.passing and player not in state.started.computers
     stay_put = Choice("pass", lines.MAY_PASS(), (Skipped(player),)) if may_pass else None
@@ -162,16 +168,29 @@ def _attack(state: State) -> Release:
         partial(evidence.load, count, fish=state.position.fish if state.known else None),
         partial(evidence.aftermath, state.position) if state.known else lambda *_: unseen,
         unseen,
+        lambda loaded: (lines.MISCOUNTED(count=loaded, wanted=count),),
     )
 
 
 def _tidy(state: State) -> Arrange:
+    tidied = Option(layout_of(state.position.fish), (Tidied(),))
+    watch = _watch_river(state, (tidied,))
+    if watch and state.has_real_die:
+        watch = replace(watch, explain=partial(_tidied_and_thrown, state, tidied))
     return Arrange(
         (lines.FLIP_BACK(),),
-        _watch_river(state, (Option(layout_of(state.position.fish), (Tidied(),)),)),
+        watch,
         partial(_as_it_is, state, True),
         Choose((), (Choice("tidied", lines.TIDIED(), (Tidied(),)),)),
     )
+
+
+def _tidied_and_thrown(state: State, tidied: Option, seen: Layout) -> Partial | Foul | Legal:
+    """With their own die, the next child may have swum before the tray is in view again."""
+    change = fouls.Change.between(state.position.fish, seen)
+    if FLIPPED not in seen.values() and (change.come or change.arrival):
+        return Legal(tidied)
+    return fouls.explain_attack(state, seen)
 
 
 def restoring(state: State) -> Arrange:

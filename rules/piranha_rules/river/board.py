@@ -31,6 +31,12 @@ def lane_of(space: str) -> int:
     return LANE_LETTERS.index(space[0])
 
 
+def distance(origin: str, target: str) -> int:
+    """The fewest steps from a space, or the start, to a space."""
+    across = 0 if origin == START else abs(lane_of(target) - lane_of(origin))
+    return across + abs(row_of(target) - row_of(origin))
+
+
 def beside(space: str, lanes: int, rows: int) -> str | None:
     """The space so many lanes towards the lever and rows upstream, if the river has one."""
     lane, row = lane_of(space) + lanes, row_of(space) + rows

@@ -5,8 +5,18 @@ from collections.abc import Mapping
 
 from piranha_rules.game import Facts, Load
 from piranha_rules.referee import CERTAIN, SEEN, Layout, Odds, likeliest
-from piranha_rules.river import lines
-from piranha_rules.river.board import COLOURS, EMPTY, FLIPPED, SAFE, SLOTS, SPACES, Fish, Position
+from piranha_rules.river import _safe_area, lines
+from piranha_rules.river.board import (
+    COLOURS,
+    EMPTY,
+    FLIPPED,
+    SAFE,
+    SLOTS,
+    SPACES,
+    Fish,
+    Position,
+    distance,
+)
 from piranha_rules.river.facts import Attacked
 from piranha_rules.river.house import PIRANHA
 
@@ -54,17 +64,23 @@ def interpret(
     *,
     may_arrive: bool = True,
     may_be_flipped: bool = True,
+    entering: Mapping[str, float] | None = None,
 ) -> Odds:
     """Weigh colours by where fish can have come from, and count the safe area against its record.
 
     `accepted` differs from `position` while the mover may still change a move.
+    `entering` weighs whose a new fish is, where that need not be the mover.
     """
     plain = {space: _plain_colour(odds[space]) for space in SPACES}
-    on_the_move = {
-        colour
+    left = {
+        space: colour
         for space, colour in position.fish.items()
         if _marble(odds[space]) < 1 - CERTAIN or plain[space] not in (colour, None)
     }
+    on_the_move = set(left.values())
+    come = [s for s in SPACES if s not in position.fish and _marble(odds[s]) >= CERTAIN]
+    swum = _shortest_swims(left, come)
+    newcomers = {c: _UNLIKELY * weight for c, weight in (entering or {mover: 1.0}).items()}
     weighed = {}
     for space in SPACES:
         colour = plain[space]
@@ -73,8 +89,10 @@ def interpret(
             prior = {colour if colour in on_the_move else recorded: 1.0}
         elif colour:
             prior = {colour: 1.0}
+        elif space in swum:
+            prior = dict.fromkeys(on_the_move, _UNLIKELY) | {swum[space]: 1.0}
         else:
-            prior = {mover: _UNLIKELY} | dict.fromkeys(on_the_move, 1.0)
+            prior = newcomers | dict.fromkeys(on_the_move, 1.0)
         contents = odds[space] if may_be_flipped else _seldom_flipped(odds[space])
         weighed[space] = _with_colour_prior(contents, prior)
     if SAFE in odds:
@@ -86,11 +104,23 @@ def interpret(
             for count, chance in odds[SAFE].items()
             if int(count) > before + offset
         )
+        if _safe_area.shows_no_arrival(position, mover, odds):
+            more = 0.0
         # A fish that is gone from far downstream is much more often in the air than safe.
         weighed_more = more * (1.0 if may_arrive else _UNLIKELY)
         more = weighed_more / max(weighed_more + 1 - more, 1e-12)
         weighed[SAFE] = {SAME: 1 - more, MORE: more}
     return weighed
+
+
+def _shortest_swims(left: Fish, come: list[str]) -> dict[str, str]:
+    """Whose fish is on each new space, if two have swum and neither further than it had to."""
+    if not len(left) == len(come) == 2:
+        return {}
+    straight, crossed = (sum(map(distance, left, spaces)) for spaces in (come, come[::-1]))
+    if straight == crossed:
+        return {}
+    return dict(zip(come if straight < crossed else come[::-1], left.values(), strict=True))
 
 
 def _seldom_flipped(contents: Mapping[str, float]) -> dict[str, float]:

@@ -11,6 +11,7 @@ class Moved(Fact):
     player: str
     origin: str = field(metadata={"stored_as": "from"})
     target: str = field(metadata={"stored_as": "to"})
+    unseen_die: bool | None = None  # true when the players threw their own
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Attacked(Fact):
     eaten: tuple[str, ...]
     flipped: tuple[str, ...] = ()
     seen: bool = True
+    unseen_die: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,22 @@
 """Why a position is wrong, and the one next thing to put right."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from piranha_rules.cues import Cue, Speech
-from piranha_rules.referee import Foul, Layout, Partial
+from piranha_rules.referee import Foul, Layout, Legal, Option, Partial
 from piranha_rules.river import lines
-from piranha_rules.river.board import FLIPPED, SAFE, START, Fish, Move, lane_of, row_of
+from piranha_rules.river.board import FLIPPED, SAFE, START, Fish, Move, distance, lane_of, row_of
 from piranha_rules.river.evidence import MORE, fish_of
-from piranha_rules.river.landmarks import pick, put
+from piranha_rules.river.facts import Moved
+from piranha_rules.river.house import FISH
+from piranha_rules.river.landmarks import pick, put, put_back
 from piranha_rules.river.moves import paths
-from piranha_rules.river.state import State
+from piranha_rules.river.state import Phase, State
+
+# With more marbles than this out of place, a move that looks legal is just part of the spill.
+_MOST_STRAYS = 2
 
 
 class Reason(StrEnum):
@@ -26,6 +32,9 @@ class Reason(StrEnum):
     NOT_MY_MOVE = "not the computer's move"
     FLIPPED = "a space is flipped"
     OUT_OF_PLACE = "out of place"
+    NOT_PLAYING = "a marble that is not in the game"
+    NO_NUMBER = "moved on a roll with no number"
+    OUT_OF_TURN = "moved out of turn"
 
 
 @dataclass(frozen=True)
@@ -55,28 +64,73 @@ class Change:
     def is_one_lifted(self, *colours: str) -> bool:
         return not self.come and len(self.gone) == 1 and self.colours <= set(colours)
 
-    def foul(self, reason: Reason, cue: Cue) -> Foul:
-        gone, come = list(self.gone.values()), list(self.come.values())
-        wrongs = sum(max(gone.count(colour), come.count(colour)) for colour in self.colours)
-        return Foul(reason, (cue, *self._next_fix()), wrongs)
+    @property
+    def swimmer(self) -> str | None:
+        """Whose fish it is, if the whole change is one fish on a new space."""
+        is_one_swim = len(self.colours) == len(self.come) == 1 and len(self.gone) <= 1
+        return min(self.colours) if is_one_swim else None
 
-    def _next_fix(self) -> Speech:
-        for space, colour in self.come.items():
-            homes = [s for s, owner in self.gone.items() if owner == colour and s not in self.seen]
+    @property
+    def wrongs(self) -> int:
+        gone, come = list(self.gone.values()), list(self.come.values())
+        return sum(max(gone.count(colour), come.count(colour)) for colour in self.colours)
+
+    def foul(self, reason: Reason, cue: Cue, *, mover: str = "") -> Foul:
+        """The `mover`'s fish are put right last, since they may be half way through a good move."""
+        # A child knows which fish they have just moved. After a spill or an undo, nobody does.
+        fix = self._next_fix(mover, which_is_known=reason is not Reason.OUT_OF_PLACE)
+        return Foul(reason, (cue, *fix), self.wrongs)
+
+    def _next_fix(self, mover: str, *, which_is_known: bool) -> Speech:
+        def needs_no_finding(colour: str) -> bool:
+            among = self.come if which_is_known else self.seen
+            return list(among.values()).count(colour) == 1
+
+        come = {s: colour for s, colour in self.come.items() if colour != mover}
+        gone = {s: colour for s, colour in self.gone.items() if colour != mover}
+        if not (come or gone) or any(space in self.seen for space in gone):
+            come, gone = dict(self.come), dict(self.gone)
+        for space, colour in come.items():
+            homes = [s for s, owner in gone.items() if owner == colour and s not in self.seen]
             if homes:
-                home = min(homes, key=lambda there: _distance(there, space))
+                home = min(homes, key=lambda there: distance(there, space))
                 others = {s: owner for s, owner in self.seen.items() if s != space}
+                if needs_no_finding(colour):
+                    return (put_back(others, colour, home),)
                 return (pick(self.seen, space), put(others, home))
-        if self.come:
-            return (pick(self.seen, next(iter(self.come))), lines.TAKE_OFF())
-        space, colour = next(iter(self.gone.items()))
+        if come:
+            space, colour = next(iter(come.items()))
+            if needs_no_finding(colour):
+                return (lines.BACK_OFF(colour=colour),)
+            return (pick(self.seen, space), lines.TAKE_OFF())
+        space, colour = next(iter(gone.items()))
+        if which_is_known:
+            return (put_back(self.seen, colour, space),)
         fetch = lines.FETCH_FROM_SAFE if self.arrival else lines.FETCH
         return (fetch(colour=colour), put(self.seen, space))
 
 
-def _distance(origin: str, target: str) -> int:
-    across = 0 if origin == START else abs(lane_of(target) - lane_of(origin))
-    return across + abs(row_of(target) - row_of(origin))
+def legal_part_first(
+    options: tuple[Option, ...], explain: Callable[[Layout], Partial | Foul], seen: Layout
+) -> Partial | Foul | Legal:
+    """A good move stands, whatever else came under the same hand. That is put right next."""
+    for option in options:
+        move = option.facts[0]
+        rest = Change.between(fish_of(option.layout), seen)
+        is_proven = (option.proof or {}).items() <= seen.items()
+        is_made = isinstance(move, Moved) and move.player not in rest.colours
+        if is_made and is_proven and rest.wrongs <= _MOST_STRAYS:
+            return Legal(option)
+    return explain(seen)
+
+
+def _stranger(state: State, change: Change) -> Foul | None:
+    strays = {s: colour for s, colour in change.come.items() if colour not in state.players}
+    if len(strays) != 1 or change.wrongs > _MOST_STRAYS:
+        return None
+    (colour,) = strays.values()
+    speech = lines.NOT_PLAYING(colour=colour), lines.BACK_OFF(colour=colour)
+    return Foul(Reason.NOT_PLAYING, speech, change.wrongs)
 
 
 def _flipped(seen: Layout) -> Foul | None:
@@ -91,10 +145,12 @@ def explain_move(state: State, seen: Layout) -> Partial | Foul:
     gone, come = change.gone, change.come
     if len(gone) + len(come) > 4:
         return change.foul(Reason.OUT_OF_PLACE, lines.OUT_OF_PLACE())
+    if stranger := _stranger(state, change):
+        return stranger
     if set(come.values()) - {mover}:
-        return change.foul(Reason.SOMEONE_ELSES, lines.SOMEONE_ELSES(colour=mover))
+        return change.foul(Reason.SOMEONE_ELSES, lines.SOMEONE_ELSES(colour=mover), mover=mover)
     if others := sorted(change.colours - {mover}):
-        return change.foul(Reason.MISSING, lines.MISSING(colour=others[0]))
+        return change.foul(Reason.MISSING, lines.MISSING(colour=others[0]), mover=mover)
     if change.is_one_lifted(mover) and change.arrival:
         return _wrong_way(state, change, Move(next(iter(gone)), SAFE))
     if len(come) <= 1 and len(gone) == len(come) + 1:
@@ -142,9 +198,21 @@ def explain_between_turns(state: State, seen: Layout) -> Partial | Foul:
         return Partial((lines.PUT_DOWN(),))
     if last and change.colours <= {last.turn}:
         return _explain_second_thoughts(last, change, seen)
-    if change.colours == {state.turn} and len(change.come) == 1 and len(change.gone) <= 1:
+    return _stranger(state, change) or _uncalled_for(state, change) or _out_of_place(change)
+
+
+def _uncalled_for(state: State, change: Change) -> Foul | None:
+    """Why one fish may not swim just now."""
+    if not (swimmer := change.swimmer):
+        return None
+    if swimmer == state.turn and state.phase is Phase.ROLL:
         return change.foul(Reason.ROLL_FIRST, lines.ROLL_FIRST())
-    return _out_of_place(change)
+    if swimmer == state.turn:
+        return change.foul(Reason.NO_NUMBER, lines.PIRANHAS_FIRST())
+    rolled_last = state.players[state.players.index(state.turn) - 1]
+    if swimmer == rolled_last and state.face == FISH:
+        return change.foul(Reason.NO_NUMBER, lines.FISH_MEANS_REST())
+    return change.foul(Reason.OUT_OF_TURN, lines.NOT_YOUR_TURN(player=state.turn))
 
 
 def _explain_second_thoughts(last: State, change: Change, seen: Layout) -> Partial | Foul:
@@ -166,7 +234,25 @@ def explain_attack(state: State, seen: Layout) -> Partial | Foul:
     change = Change.between(state.position.fish, seen)
     if change.is_one_lifted(state.turn):
         return Partial((lines.PUT_DOWN(), put(change.seen, *change.gone)))
-    return _out_of_place(change)
+    # Once the lever has been pulled, a fish on a new space has more likely been knocked there.
+    swum = _uncalled_for(state, change) if state.phase is Phase.ATTACK else None
+    return _stranger(state, change) or swum or _out_of_place(change)
+
+
+def explain_throw(state: State, seen: Layout) -> Partial | Foul:
+    """A tray that no face of an unseen die allows."""
+    if flipped := _flipped(seen):
+        return flipped
+    change = Change.between(state.position.fish, seen)
+    if stranger := _stranger(state, change):
+        return stranger
+    if len(change.colours) != 1:
+        return _out_of_place(change)
+    highest = replace(state, turn=min(change.colours), face=max(state.rules.numbers))
+    verdict = explain_move(highest, seen)
+    if isinstance(verdict, Foul) and verdict.reason == Reason.TOO_FAR:
+        return change.foul(Reason.TOO_FAR, lines.NO_SUCH_THROW())
+    return verdict
 
 
 def explain_restoring(state: State, seen: Layout) -> Foul:

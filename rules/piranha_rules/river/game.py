@@ -63,6 +63,7 @@ def view(state: State) -> dict[str, Any]:
         "turn": state.turn,
         "face": state.face or None,
         "die": list(state.rules.die),
+        "real_die": state.has_real_die,
         "winners": list(state.winners) if state.phase is Phase.OVER else None,
         "rules": asdict(state.rules),
         "river": write_river(state.position.fish) if state.known else None,
@@ -89,4 +90,5 @@ PIRANHA_PANIC = Game(
     excuses=asks.excuses,
     correct=asks.correct,
     view=view,
+    follows_real_die=True,
 )

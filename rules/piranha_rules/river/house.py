@@ -40,6 +40,11 @@ class HouseRules:
     def colours(self) -> tuple[str, ...]:
         return tuple(colour for colour in COLOURS if self.marbles(colour))
 
+    @property
+    def numbers(self) -> tuple[str, ...]:
+        """The faces on which a fish swims."""
+        return tuple(sorted(set(self.die) - {FISH, PIRANHA}))
+
     def marbles(self, colour: str) -> int:
         return int(getattr(self, f"{colour}_fish"))
 

@@ -31,12 +31,25 @@ def pick(fish: Fish, space: str) -> Cue:
 
 def put(fish: Fish, space: str) -> Cue:
     """Where a fish is to go: by a neighbour if that is the only one of its colour."""
+    if landmark := _landmark(fish, space):
+        return lines.PUT_BY(side=landmark[0], colour=landmark[1])
+    return lines.PUT_AT(**_row_and_lane(space))
+
+
+def put_back(fish: Fish, colour: str, space: str) -> Cue:
+    """Which fish and where, in one sentence."""
+    if landmark := _landmark(fish, space):
+        return lines.BACK_BY(colour=colour, side=landmark[0], neighbour=landmark[1])
+    return lines.BACK_AT(colour=colour, **_row_and_lane(space))
+
+
+def _landmark(fish: Fish, space: str) -> tuple[str, str] | None:
     colours = list(fish.values())
     for side, (lanes, rows) in _LANDMARKS.items():
         neighbour = fish.get(beside(space, lanes, rows) or "")
         if neighbour and colours.count(neighbour) == 1:
-            return lines.PUT_BY(side=side, colour=neighbour)
-    return lines.PUT_AT(**_row_and_lane(space))
+            return side, neighbour
+    return None
 
 
 def directions(fish: Fish, colour: str, path: Path) -> Speech:

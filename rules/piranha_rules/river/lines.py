@@ -80,6 +80,27 @@ FETCH = line("fetch", colour=COLOURS)  # find a fish of this colour that is off 
 FETCH_FROM_SAFE = line("fetch_from_safe", colour=COLOURS)  # take one out of the safe area
 PUT_AT = line("put_at", row=ROWS, lane=LANES)  # put it there
 PUT_BY = line("put_by", side=SIDES, colour=COLOURS)  # "Put it just behind the purple fish."
+BACK_AT = line("back_at", colour=COLOURS, row=ROWS, lane=LANES)  # which and where, in one
+BACK_BY = line("back_by", colour=COLOURS, side=SIDES, neighbour=COLOURS)
+BACK_OFF = line("back_off", colour=COLOURS)  # take that fish off the river
+NOT_PLAYING = line("not_playing", colour=COLOURS)  # nobody has this colour
+NOT_YOUR_TURN = line("not_your_turn", player=COLOURS)  # it is this player's
+FISH_MEANS_REST = line("fish_means_rest")  # a fish swam on the fish face
+PIRANHAS_FIRST = line("piranhas_first")  # a fish swam on the piranha face
+
+# The safe area is not as the record has it
+NOT_SAFE_YET = line("not_safe_yet", colour=COLOURS)  # take one of this colour out
+BACK_TO_SAFE = line("back_to_safe", colour=COLOURS)  # put one of this colour back in
+SAFE_HAS_MORE = line("safe_has_more")  # the same two, when the colours cannot be told
+SAFE_HAS_FEWER = line("safe_has_fewer")
+
+# The real die
+NO_SUCH_THROW = line("no_such_throw")  # further than any face allows
+WHOSE_FISH = line("whose_fish", colour=COLOURS)  # asks: is the new fish of this colour?
+WAS_CAUGHT = line("was_caught", colour=COLOURS)  # asks: did the piranhas get one?
+PIRANHAS_COMING = line("piranhas_coming")  # the players have begun to load
+READY_TO_PULL = line("ready_to_pull")  # asks: lever up, hands back, tap, and I pull
+NO_SUCH_LOAD = line("no_such_load", count=(1, 2, 3, 4))  # no face sends that many; it counts
 
 # Attacks
 LOAD = line("load", count=(1, 2, 3, 4))  # "Two piranhas! Put them in the slots."
@@ -87,6 +108,7 @@ PANIC = line("panic")  # two piranha faces running: Piranha Panic!
 LOAD_MORE = line("load_more", count=(1, 2, 3))  # put in this many more
 LOAD_FEWER = line("load_fewer", count=(1, 2, 3))  # take this many out
 LOADED = line("loaded", count=(1, 2, 3, 4))  # asks: this many in, and all hands back? then tap
+MISCOUNTED = line("miscounted", count=(1, 2, 3, 4), wanted=(1, 2, 3, 4))  # but it counts
 EATEN = line("eaten", colour=COLOURS, count=(1, 2, 3))  # this many fish of this colour
 ALL_MISSED = line("all_missed")  # nobody was eaten
 NARROW_ESCAPE = line("narrow_escape", colour=COLOURS)  # a piranha came up right beside it

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Won
+from piranha_rules.facts import REAL, Fact, Left, Rolled, Skipped, Started, Won
 from piranha_rules.game import GENTLE, Facts, as_fields, next_after
 from piranha_rules.river.board import SAFE, SLOTS, START, Move, Position, parse_river, row_of
 from piranha_rules.river.chooser import best_move, gentle_move
 from piranha_rules.river.facts import (
+    Amended,
     Attacked,
     Blocked,
     Claimed,
@@ -50,10 +51,15 @@ class State:
     before_move: "State | None" = None
     furthest_behind: Mapping[str, int] = field(default_factory=dict)
     winners: tuple[str, ...] = ()
+    before_throw: "State | None" = None  # as `before_move`, for a move with an unseen die
 
     @property
     def known(self) -> bool:
         return self.unseen_steps is None
+
+    @property
+    def has_real_die(self) -> bool:
+        return self.started.die == REAL
 
     @property
     def roll(self) -> int:
@@ -97,7 +103,10 @@ def begin(started: Started) -> State:
 
 
 def apply(state: State, fact: Fact) -> State:
+    last_throw, state = state.before_throw, replace(state, before_throw=None)
     match fact:
+        case Moved(unseen_die=True):
+            return _thrown(last_throw if last_throw and isinstance(fact, Amended) else state, fact)
         case Rolled(face=face):
             return _rolled(replace(state, face=face, before_move=None, unclaimed=0))
         case Moved():
@@ -153,6 +162,13 @@ def _rolled(state: State) -> State:
 def _moved(state: State, move: Move) -> State:
     after = replace(state, position=state.position.after(state.turn, move))
     return replace(_next_turn(_note_standings(after)), before_move=state)
+
+
+def _thrown(state: State, fact: Moved) -> State:
+    """It was the turn of whoever moved: those before them threw no number."""
+    state = replace(state, turn=fact.player, face="", before_move=None)
+    after = _moved(state, Move(fact.origin, fact.target))
+    return replace(after, before_move=None, before_throw=None if fact.target == SAFE else state)
 
 
 def _note_standings(state: State) -> State:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from piranha_rules.cues import Cue, Sound, Speech
 from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Undone
 from piranha_rules.river import lines
-from piranha_rules.river.board import beside, row_of
+from piranha_rules.river.board import SAFE, beside, row_of
 from piranha_rules.river.facts import Amended, Attacked, Blocked, Claimed, Moved, Swam
 from piranha_rules.river.house import FISH
 from piranha_rules.river.state import Phase, State
@@ -19,6 +19,8 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
     match fact:
         case Started():
             return (lines.GOAL(count=after.position.fish_each),)
+        case Moved(unseen_die=True, target=target) if target != SAFE:
+            return (Sound.CHIME,)
         case Rolled(face=face) if face == FISH:
             return (lines.PHEW() if before.phase is Phase.ROLL_AGAIN else lines.LITTLE_FISH(),)
         case Rolled() if after.phase is Phase.ROLL_AGAIN:

@@ -6,10 +6,31 @@ from typing import Any
 
 from piranha_rules.cues import Speech
 from piranha_rules.facts import Left, Skipped
-from piranha_rules.game import BEST, NOTHING_TO_ASK, Arrange, Ask, Choice, Choose, Facts, Over, Roll
-from piranha_rules.referee import Foul, Layout, Odds, Option, Watch, likeliest
+from piranha_rules.game import (
+    BEST,
+    NOTHING_TO_ASK,
+    Arrange,
+    Ask,
+    Choice,
+    Choose,
+    Facts,
+    Follow,
+    Over,
+    Roll,
+)
+from piranha_rules.referee import Foul, Layout, Legal, Odds, Option, Watch, likeliest
 from piranha_rules.seals import lines
-from piranha_rules.seals.facts import Arranged, Checked, Counted, Fed, Lifted, Revealed, Slid
+from piranha_rules.seals.facts import (
+    Arranged,
+    Checked,
+    Compared,
+    Counted,
+    Fed,
+    Lifted,
+    Revealed,
+    Shifted,
+    Slid,
+)
 from piranha_rules.seals.state import OPEN, SHUT, Phase, State
 
 _PLAYING = (Phase.ROLL, Phase.SLIDE, Phase.FEED)
@@ -21,7 +42,9 @@ def ask(state: State) -> Ask:
     match state.phase:
         case Phase.ROLL:
             watch, adopt = _watch(state, ()), partial(_as_it_is, state, False)
-            return Roll(state.turn, state.rules.faces, watch, adopt, None, bool(_level(state)))
+            follow = _follow(state) if state.has_real_die else None
+            by_computer = bool(_level(state))
+            return Roll(state.turn, state.rules.faces, watch, adopt, None, by_computer, follow)
         case Phase.SLIDE:
             return _slide(state)
         case Phase.FEED:
@@ -29,12 +52,15 @@ def ask(state: State) -> Ask:
         case Phase.CHECK:
             return Choose((), (_ALL_GONE, _SOME_LEFT))
         case Phase.LIFT:
-            return Choose((), (Choice("lifted", lines.LIFT_BOARD(), (Lifted(),)),))
+            lift = lines.LIFT_AND_COUNT if state.has_real_die else lines.LIFT_BOARD
+            return Choose((), (Choice("lifted", lift(), (Lifted(),)),))
         case Phase.COUNT:
             seal = state.rules.seals[len(state.counted)]
             return Choose((), (Choice("count", lines.COUNT_SEAL(seal=seal), (Counted(seal),)),))
         case Phase.REVEAL:
             return _reveal(state)
+        case Phase.COMPARE:
+            return _compare(state)
         case Phase.OVER:
             return Over(state.winners)
 
@@ -72,6 +98,20 @@ def _watch(state: State, options: tuple[Option, ...]) -> Watch:
 def _as_it_is(state: State, ends_turn: bool, odds: Odds) -> Facts:
     seen = likeliest(odds)
     return (Arranged({seal: seen[seal] for seal in state.rules.seals}, ends_turn),)
+
+
+def _follow(state: State) -> Follow:
+    """Every mouth is on the die, so none can move wrongly. The last fish goes unseen."""
+    options = {
+        seal: Option(state.mouths_after_sliding(seal), (Shifted(seal),))
+        for seal in state.rules.seals
+    }
+
+    def one_at_a_time(seen: Layout) -> Legal:
+        return Legal(next(options[seal] for seal in options if seen[seal] != state.mouths[seal]))
+
+    watch = Watch(state.mouths, tuple(options.values()), one_at_a_time)
+    return Follow(watch, on_tap=Choose((), (_ALL_GONE,), ()))
 
 
 def _slide(state: State) -> Arrange:
@@ -122,6 +162,13 @@ def _reveal(state: State) -> Choose:
         if seal not in state.tiles.values()
     )
     return Choose((lines.TURN_TILE(player=player),), choices)
+
+
+def _compare(state: State) -> Choose:
+    player = next(player for player in state.players if player not in state.ate_most)
+    question = lines.ATE_MOST(player=player) if len(state.players) > 1 else lines.ATE_MORE()
+    most = Choice("most", question, (Compared(player, most=True),))
+    return Choose((), (most,), (Compared(player, most=False),))
 
 
 def hint(state: State) -> Speech:

@@ -15,6 +15,14 @@ class Slid(Fact):
 
 
 @dataclass(frozen=True)
+class Shifted(Fact):
+    """A mouth moved on a throw of the players' own die. If it shut, the seal may have been fed."""
+
+    seal: str
+    unseen_die: bool = True
+
+
+@dataclass(frozen=True)
 class Fed(Fact):
     seal: str
 
@@ -51,4 +59,12 @@ class Revealed(Fact):
     seal: str
 
 
-FACTS = (Slid, Fed, Arranged, Checked, Lifted, Counted, Revealed)
+@dataclass(frozen=True)
+class Compared(Fact):
+    """The players' word on whether this one's seal ate the most, when the feeding was unseen."""
+
+    player: str
+    most: bool
+
+
+FACTS = (Slid, Shifted, Fed, Arranged, Checked, Lifted, Counted, Revealed, Compared)

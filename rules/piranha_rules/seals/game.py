@@ -10,7 +10,7 @@ from piranha_rules.facts import Fact, Left, Rolled, Started, Undone, Won
 from piranha_rules.game import Arrange, Choice, Choose, Game, Opening, as_fields, view_seats
 from piranha_rules.referee import Option, Watch
 from piranha_rules.seals import asks, lines
-from piranha_rules.seals.facts import FACTS, Checked, Counted, Fed, Revealed, Slid
+from piranha_rules.seals.facts import FACTS, Checked, Counted, Fed, Revealed, Shifted, Slid
 from piranha_rules.seals.house import KEEPERS, MAX_FISH, HouseRules
 from piranha_rules.seals.state import OPEN, Phase, State, apply, begin, sequel
 
@@ -43,10 +43,11 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
 def tell(before: State, fact: Fact, after: State) -> Speech:
     match fact:
         case Started(players=players):
-            return (lines.GOAL() if len(players) > 1 else lines.SOLO_GOAL(),)
+            goal = lines.GOAL() if len(players) > 1 else lines.SOLO_GOAL()
+            return (goal, lines.TAP_AT_THE_END()) if after.has_real_die else (goal,)
         case Rolled() if after.phase is Phase.ROLL:
             return (lines.NONE_OPEN(),)
-        case Slid():
+        case Slid() | Shifted():
             return (Sound.CHIME,)
         case Fed():
             warning = (lines.FEW_LEFT(),) if after.fish_left == 1 else ()
@@ -79,6 +80,7 @@ def view(state: State) -> dict[str, Any]:
         "turn": state.turn,
         "face": state.face or None,
         "die": list(state.rules.faces),
+        "real_die": state.has_real_die,
         "winners": list(state.winners) if state.phase is Phase.OVER else None,
         "rules": asdict(state.rules),
         "mouths": dict(state.mouths),
@@ -105,4 +107,5 @@ I_WANT_FISH = Game(
     excuses=asks.excuses,
     correct=asks.correct,
     view=view,
+    follows_real_die=True,
 )

@@ -56,6 +56,12 @@ OWNER = line("owner", player=KEEPERS, seal=SEAL_COLOURS)  # so this is that play
 SHARED_WIN = line("shared_win")  # a tie: the win is shared; the winners follow
 SEALS_WIN = line("seals_win")  # alone, and another seal ate as much or more: well played
 
+# The real die, with which it cannot count the fish
+TAP_AT_THE_END = line("tap_at_the_end")  # tap when the last fish is gone
+LIFT_AND_COUNT = line("lift_and_count")  # asks: lift the board, show tiles, count, then tap
+ATE_MOST = line("ate_most", player=KEEPERS)  # asks: has no player more than this one?
+ATE_MORE = line("ate_more")  # asks, alone: did your seal beat every other?
+
 # The menu
 SKIP = line("skip", player=KEEPERS)  # asks: skip this player's turn?
 LEAVE = line("leave", player=KEEPERS)  # asks: is this player leaving the game?

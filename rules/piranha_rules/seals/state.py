@@ -4,9 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Won
+from piranha_rules.facts import REAL, Fact, Left, Rolled, Skipped, Started, Won
 from piranha_rules.game import Facts, as_fields, next_after
-from piranha_rules.seals.facts import Arranged, Checked, Counted, Fed, Lifted, Revealed, Slid
+from piranha_rules.seals.facts import (
+    Arranged,
+    Checked,
+    Compared,
+    Counted,
+    Fed,
+    Lifted,
+    Revealed,
+    Shifted,
+    Slid,
+)
 from piranha_rules.seals.house import FISH, HouseRules
 
 OPEN, SHUT = "open", "shut"
@@ -21,6 +31,7 @@ class Phase(Enum):
     COUNT = auto()
     REVEAL = auto()
     OVER = auto()
+    COMPARE = auto()
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,12 @@ class State:
     counted: tuple[str, ...] = ()
     tiles: Mapping[str, str] = field(default_factory=dict)
     winners: tuple[str, ...] = ()
+    ate_most: Mapping[str, bool] = field(default_factory=dict)  # for each player asked so far
+
+    @property
+    def has_real_die(self) -> bool:
+        """A mouth then shuts alike with a fish and without, so the counts are unknown."""
+        return self.started.die == REAL
 
     @property
     def open_seals(self) -> list[str]:
@@ -59,7 +76,7 @@ def apply(state: State, fact: Fact) -> State:
         case Rolled():
             state = replace(state, face=FISH, phase=Phase.FEED)
             return state if state.open_seals else _next_turn(state)
-        case Slid(seal=seal):
+        case Slid(seal=seal) | Shifted(seal=seal):
             return _next_turn(replace(state, mouths=state.mouths_after_sliding(seal)))
         case Fed(seal=seal):
             return _fed(state, seal)
@@ -72,7 +89,9 @@ def apply(state: State, fact: Fact) -> State:
         case Checked():
             return replace(state, fish_left=1, phase=Phase.ROLL)
         case Lifted():
-            return replace(state, phase=Phase.COUNT)
+            return replace(state, phase=Phase.COMPARE if state.has_real_die else Phase.COUNT)
+        case Compared(player=player, most=most):
+            return _compared(state, player, most)
         case Counted(seal=seal):
             counted = (*state.counted, seal)
             done = len(counted) == len(state.rules.seals)
@@ -90,6 +109,8 @@ def apply(state: State, fact: Fact) -> State:
 
 
 def sequel(state: State) -> Facts:
+    if state.phase is Phase.COMPARE and len(state.ate_most) == len(state.players):
+        return (Won(tuple(player for player, most in state.ate_most.items() if most), {}),)
     if state.phase is not Phase.REVEAL or len(state.tiles) < len(state.players):
         return ()
     fish = {player: state.eaten[seal] for player, seal in state.tiles.items()}
@@ -103,6 +124,13 @@ def sequel(state: State) -> Facts:
 
 def _next_turn(state: State) -> State:
     return replace(state, turn=next_after(state.turn, state.players), phase=Phase.ROLL)
+
+
+def _compared(state: State, player: str, most: bool) -> State:
+    """Among several players somebody has the most, so if nobody says so they are asked again."""
+    answers = {**state.ate_most, player: most}
+    nobody = len(answers) == len(state.players) > 1 and not any(answers.values())
+    return replace(state, ate_most={} if nobody else answers)
 
 
 def _fed(state: State, seal: str) -> State:

@@ -3,20 +3,23 @@
 import random
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 from piranha_firmware.games._river.toy import LEVER, RiverToy
 from piranha_firmware.games._simulator import Doing
 from piranha_firmware.table import lines
-from piranha_firmware.table._names import Answer
+from piranha_firmware.table._names import Answer, SceneName
 from piranha_firmware.table._state import TableState
-from piranha_rules.game import Arrange
+from piranha_rules.game import Arrange, Roll
 from piranha_rules.record import Record
 from piranha_rules.referee import Foul
 from piranha_rules.river.board import SLOTS, SPACES, START, Move, Position
 from piranha_rules.river.chooser import best_move
 from piranha_rules.river.evidence import layout_of
 from piranha_rules.river.facts import Moved
+from piranha_rules.river.house import FISH, PIRANHA
 from piranha_rules.river.moves import legal_moves
 from piranha_rules.river.state import Phase, State
 
@@ -46,7 +49,9 @@ class RiverHabits:
     def act(self, record: Record[State]) -> Doing:
         state = record.state
         turn = state.turns_played, state.phase
-        if state.phase is Phase.SWIM and self._done != turn:
+        if isinstance(record.ask, Roll) and record.ask.follow and self._table().senses.can_watch:
+            yield from self._throw(record)
+        elif state.phase is Phase.SWIM and self._done != turn:
             self._done = turn
             yield from self._swim(record)
         elif state.phase is Phase.ATTACK and self._done != turn:
@@ -65,6 +70,8 @@ class RiverHabits:
     def says_yes(self, record: Record[State], key: str) -> bool:
         state, toy = record.state, self._toy.state
         match key:
+            case Answer.CONFIRM | Answer.LOADED if state.has_real_die and state.phase is Phase.ROLL:
+                return True
             case _ if key in ("home", Answer.CONFIRM, *state.players):
                 player = key if key in state.players else state.turn
                 return toy.safe.count(player) > state.position.safe[player]
@@ -91,6 +98,26 @@ class RiverHabits:
     def _sometimes(self, chance: float) -> bool:
         """Nobody fools about when the camera is not there to sort it out."""
         return self._chance.random() < chance and self._table().senses.can_watch
+
+    def _throw(self, record: Record[State]) -> Doing:
+        """Throw their own die in turn, until a throw does something to the tray."""
+        state, dialogue = record.state, self._table().dialogue
+        if self._toy.state.slots and dialogue.prompted(lines.YOU_PULL):
+            yield from self._pull()
+        is_tidy = not (self._toy.state.slots or self._toy.state.flipped)
+        if dialogue.scene is not SceneName.ROLL or not is_tidy or not self.agrees(record):
+            return
+        seat = state.players.index(state.turn)
+        for colour in cycle(state.players[seat:] + state.players[:seat]):
+            yield self._chance.uniform(1, 3)
+            face = self._chance.choice(state.rules.die)
+            if face == PIRANHA and (again := self._chance.choice(state.rules.die)) != FISH:
+                count = replace(state, face=again).piranhas
+                yield from self._fill_slots(count, count)
+                return
+            if face.isdecimal() and (moves := replace(state, turn=colour, face=face).moves):
+                yield from self._carry(colour, best_move(moves))
+                return
 
     def _swim(self, record: Record[State]) -> Doing:
         state, colour = record.state, record.state.turn

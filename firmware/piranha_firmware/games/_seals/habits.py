@@ -6,7 +6,7 @@ from collections.abc import Callable
 from piranha_firmware.games._seals.toy import POOL, SealToy
 from piranha_firmware.games._simulator import Doing
 from piranha_firmware.table._state import TableState
-from piranha_rules.game import Arrange
+from piranha_rules.game import Arrange, Roll
 from piranha_rules.record import Record
 from piranha_rules.seals.facts import Fed
 from piranha_rules.seals.state import SHUT, Phase, State
@@ -42,6 +42,8 @@ class SealHabits:
         state, ask, toy = record.state, record.ask, self._toy
         if state.phase is Phase.LIFT:
             toy.lift_board()
+        if isinstance(ask, Roll) and ask.follow and self._table().senses.can_watch:
+            yield from self._throw(state)
         if not isinstance(ask, Arrange) or not ask.watch or toy.state.mouths != state.mouths:
             return
         if self._chance.random() < 0.1 and self._table().senses.can_watch:
@@ -60,12 +62,34 @@ class SealHabits:
         state, toy = record.state, self._toy
         if state.phase is Phase.FEED and key in state.eaten:
             return toy.state.counts[key] > state.eaten[key]
+        if state.phase is Phase.ROLL and key == "all_gone":
+            return not toy.state.fish_left
+        if state.phase is Phase.COMPARE:
+            return self._ate_most(state)
         if state.phase is Phase.REVEAL:
             return key == toy.tile(next(p for p in state.players if p not in state.tiles))
         return (key == "some_left") == bool(toy.state.fish_left) or state.phase is not Phase.CHECK
 
     def let_go(self) -> None:
         self._toy.withdraw()
+
+    def _throw(self, state: State) -> Doing:
+        """Their own die. A fish with every mouth shut does nothing."""
+        if self._toy.state.mouths != state.mouths or not self._toy.state.fish_left:
+            return
+        yield self._chance.uniform(1, 3)
+        face = self._chance.choice(state.rules.faces)
+        if face in state.mouths:
+            yield from self._slide(face)
+        elif state.open_seals:
+            yield from self._slide(self._chance.choice(state.open_seals), feeding=True)
+
+    def _ate_most(self, state: State) -> bool:
+        counts, tiles = self._toy.state.counts, self._toy.tiles
+        own = tiles[next(player for player in state.players if player not in state.ate_most)]
+        if len(state.players) == 1:
+            return all(counts[own] > count for seal, count in counts.items() if seal != own)
+        return all(counts[own] >= counts[tiles[player]] for player in state.players)
 
     def _slip(self, state: State) -> Doing:
         """Slide a mouth that cannot be mistaken for the move, hear about it, and slide it back."""

@@ -12,11 +12,12 @@ from piranha_firmware.table._scenes.tray import (
     Steady,
     TrayMonitor,
 )
+from piranha_firmware.table._scenes.waiting import Nudger
 from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
 from piranha_firmware.table.inputs import Sight, View
 from piranha_rules.cues import Speech
 from piranha_rules.game import Load, Release
-from piranha_rules.referee import Foul, Partial
+from piranha_rules.referee import Foul, Legal, Partial
 
 SETTLE_S = 1.0  # of a still tray, for marbles to stop rolling
 EMPTIED_S = 3.0  # longer than it takes to move a marble to another slot
@@ -30,6 +31,7 @@ class Zone(Enum):
     LOADED = auto()
     PULLED = auto()
     UNSEEN = auto()
+    CALLED_OFF = auto()
 
 
 def may_be_touched(sight: Sight) -> bool:
@@ -52,18 +54,26 @@ class Loading:
         self.load: Load | None = None  # None while the tray is not in clear view
         self.seen_loaded = False
         self.hand_seen = False
+        self.called_off = False  # only with an unseen die, when no attack may have been due
+        self._reached_in = False  # since the slots were last seen with something in them
+        self._last_count = 0  # of the last load that was left lying for a while
 
     def look(self) -> None:
         senses, ask = self._senses, self._ask
         view = senses.sight.view if senses.can_watch else View.NONE
         load = ask.load(senses.sight.odds) if view in (View.CLEAR, View.HAND) else None
         self.load = load if view is View.CLEAR else None
-        self.seen_loaded |= load is not None and load.count == ask.count
+        self.seen_loaded |= load is not None and ask.allows(load.count)
         self.hand_seen |= may_be_touched(senses.sight)
         self._note_signs_of_a_pull()
         lapse = senses.sight.hands_away and (not self.load or self.load.count is None)
         self._steady_s = self._steady.for_s(self.load or view in CANNOT_SEE, lapse=lapse)
         self._hands_s = self._hands.for_s(senses.sight.hands_away)
+        self._reached_in |= may_be_touched(senses.sight)
+        if self.load and self.load.count:
+            self._reached_in = False
+            if self.is_right or self._steady_s >= SETTLE_S:
+                self._last_count = self.load.count
 
     def note_loaded(self) -> None:
         """As an earlier scene saw it, before the menu or an order dropped that scene."""
@@ -90,18 +100,40 @@ class Loading:
 
     @property
     def is_right(self) -> bool:
-        return self.load is not None and self.load.count == self._ask.count
+        return self.load is not None and self._ask.allows(self.load.count)
 
     @property
     def is_wrong(self) -> bool:
-        return self.load is not None and self.load.count not in (None, self._ask.count)
+        return self.load is not None and self.load.count is not None and not self.is_right
 
     @property
     def was_pulled(self) -> bool:
         if not self.load or not self._looks_pulled:
             return False
         plain = self.load.struck or self._seen_struck or (self.seen_loaded and self.load.bitten)
-        return self._steady_s >= (SETTLE_S if plain else EMPTIED_S)
+        return self._steady_s >= (SETTLE_S if plain else EMPTIED_S) and not self.was_emptied
+
+    @property
+    def was_emptied(self) -> bool:
+        """A hand has left the slots empty and the river as it was: a miss, or no pull at all."""
+        if not self.load or not self._looks_pulled:
+            return False
+        no_trace = not (self.load.struck or self._seen_struck or self.load.bitten)
+        return no_trace and self._reached_in and self._steady_s >= EMPTIED_S
+
+    @property
+    def miscount(self) -> Speech:
+        """What there is to say if the lever was pulled on a wrong load."""
+        count = self._last_count
+        return self._ask.miscounted(count) if count and not self._ask.allows(count) else ()
+
+    def ask_whether_pulled(self) -> None:
+        """With an unseen die nothing hangs on the answer, so it is only mentioned."""
+        if self._ask.any_of:
+            self.called_off = True
+            self._dialogue.say(lines.NO_PULL_SEEN())
+        elif self._dialogue.choices.get(Answer.PULLED) != lines.DID_YOU_PULL():
+            self._dialogue.ask(Answer.PULLED, lines.DID_YOU_PULL())
 
     @property
     def _looks_pulled(self) -> bool:
@@ -123,15 +155,28 @@ class Loading:
         senses, dialogue, ask = self._senses, self._dialogue, self._ask
         dialogue.offer({})
         tray = TrayMonitor(senses, dialogue, self._game, ask.watch, ask.prompt)
+        nudger = Nudger(dialogue)
         self.look()
         while not self._is_hopeless:
             yield
             self.look()
-            if self.was_pulled:
+            if self.was_pulled or dialogue.answer == Answer.PULLED:
                 return Zone.PULLED
+            if self.was_emptied:
+                self.ask_whether_pulled()
+                if self.called_off:
+                    return Zone.CALLED_OFF
+                if nudger.is_due:
+                    yield from nudger.nudge(lines.DID_YOU_PULL())
+            elif dialogue.asking == Answer.PULLED and self.load and self.load.count:
+                dialogue.hush()
+                dialogue.offer({})
             if self._looks_pulled:
                 continue  # fish are missing and spaces flipped, but that is no foul
             yield from tray.tend(needs_sight=False)
+            if ask.any_of and isinstance(tray.verdict, Legal) and tray.confirmed:
+                self.called_off = True  # they are swimming on, so no attack was due
+                return Zone.CALLED_OFF
             if dialogue.answer in (Answer.PLAY_ON, Answer.BY_HAND):
                 break
             if dialogue.answer == Answer.LOADED:

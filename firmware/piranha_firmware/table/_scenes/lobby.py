@@ -7,6 +7,7 @@ from piranha_firmware.table import lines
 from piranha_firmware.table._config import Die, GameConfig
 from piranha_firmware.table._names import Answer, SceneName
 from piranha_firmware.table._scenes.play import resume
+from piranha_firmware.table._scenes.real_die import offer_real_die
 from piranha_firmware.table._scenes.teaching import teach
 from piranha_firmware.table._scenes.turn import arrange
 from piranha_firmware.table._scenes.waiting import (
@@ -21,7 +22,7 @@ from piranha_firmware.table._state import Dialogue, Scene, TableState
 from piranha_firmware.table.effects import Introduce, Keep
 from piranha_firmware.table.inputs import Health, Seat
 from piranha_rules.cues import Cue, Sound
-from piranha_rules.facts import Started
+from piranha_rules.facts import REAL, Started
 from piranha_rules.game import BEST, GENTLE, Opening
 from piranha_rules.record import Record
 
@@ -51,7 +52,7 @@ def _same_again(table: TableState, last: Started) -> Scene[None]:
     except ValueError:  # the settings have changed since
         yield from new_game(table)
     else:
-        yield from set_up_game(table, chosen, seats, last.own_rules)
+        yield from set_up_game(table, chosen, seats, last.own_rules, real_die=last.die == REAL)
 
 
 def new_game(table: TableState) -> Scene[None]:
@@ -72,7 +73,8 @@ def new_game(table: TableState) -> Scene[None]:
             yield from teach(senses, dialogue, game, chosen)
         dialogue.enter(SceneName.LOBBY)
     seats = yield from _join(dialogue, chosen.opening())
-    yield from set_up_game(table, chosen, seats, {})
+    real_die = yield from offer_real_die(table, chosen, seats)
+    yield from set_up_game(table, chosen, seats, {}, real_die=real_die)
 
 
 def _join(dialogue: Dialogue, opening: Opening) -> Scene[list[Seat]]:
@@ -103,6 +105,7 @@ def set_up_game(
     own_rules: Mapping[str, Any],
     *,
     seating_is_order: bool = False,
+    real_die: bool = False,
 ) -> Scene[None]:
     senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
     opening = chosen.opening(own_rules)
@@ -123,7 +126,7 @@ def set_up_game(
     if not seating_is_order:
         first = yield from _who_starts(dialogue, table.config.die, opening, seats)
         seats = [*seats[first:], *seats[:first]]
-    start(table, chosen, seats, own_rules)
+    start(table, chosen, seats, own_rules, real_die=real_die)
 
 
 def _who_starts(
@@ -151,7 +154,12 @@ def _who_starts(
 
 
 def start(
-    table: TableState, chosen: GameConfig, seats: Sequence[Seat], own_rules: Mapping[str, Any]
+    table: TableState,
+    chosen: GameConfig,
+    seats: Sequence[Seat],
+    own_rules: Mapping[str, Any],
+    *,
+    real_die: bool = False,
 ) -> None:
     game = chosen.game
     started = Started(
@@ -162,6 +170,7 @@ def start(
         names={seat.player: seat.name for seat in seats if seat.name},
         computers={seat.player: seat.computer for seat in seats if seat.computer},
         first_game=game.name not in table.config.played,
+        die=REAL if real_die else None,
     )
     record = Record(game, started)
     table.dialogue.do(Keep((started,)))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._scenes.real_die import follow
 from piranha_firmware.table._scenes.release import release
 from piranha_firmware.table._scenes.turn import arrange, decide, roll
 from piranha_firmware.table._scenes.waiting import until_heard, wait_for_tap
@@ -33,6 +34,8 @@ def play(table: TableState) -> Scene[None]:
     players_are_with_us = False
     while True:
         match ask := record.ask:
+            case Roll() if ask.follow and senses.can_watch:
+                facts = yield from follow(table, ask, ask.follow)
             case Roll():
                 yield from stand_lever_up(dialogue, game, table.lever)
                 facts = yield from roll(senses, dialogue, game, ask)
@@ -73,6 +76,8 @@ def resume(table: TableState) -> Scene[None]:
     table.lever.note_tipped()
     yield from stand_lever_up(dialogue, game, table.lever)
     ask = record.ask
+    if isinstance(ask, Roll) and ask.follow:
+        return  # following takes the tray as it finds it
     if isinstance(ask, Roll | Arrange) and ask.watch:
         yield from restore(senses, dialogue, game, ask.watch.options)
 

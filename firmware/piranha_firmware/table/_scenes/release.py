@@ -27,8 +27,11 @@ def release(table: TableState, ask: Release, *, expected: bool) -> Scene[Facts]:
     pulled = game.attack is Attacking.PULLED
     if game.attack is Attacking.LOADING:
         pulled = yield from attack.by_servo(needs_consent=not expected)
-    if not pulled:
+    if not pulled and not attack.called_off:
         yield from attack.by_hand()
+    if attack.called_off:
+        game.note_attack(Attacking.LOADING)
+        return ()
     game.note_attack(Attacking.PULLED)
     if not table.config.lever_springs_back:
         table.lever.note_tipped()
@@ -42,6 +45,10 @@ class Attack:
         self._loading = Loading(table.senses, table.dialogue, table.game, ask)
         self._loading_is_over = False
         self._touched = True  # a hand may have been in since the pull
+
+    @property
+    def called_off(self) -> bool:
+        return self._loading.called_off
 
     def by_servo(self, *, needs_consent: bool) -> Scene[bool]:
         """Returns whether the lever has been pulled, by anyone."""
@@ -79,7 +86,7 @@ class Attack:
             if not completed:
                 return False
             # After a hand has been in, these may be the same marbles, loaded again for fun.
-            if left_behind != self._ask.count or pulls == SERVO_TRIES or self._touched:
+            if not self._ask.allows(left_behind) or pulls == SERVO_TRIES or self._touched:
                 break
             dialogue.say(lines.TRY_AGAIN())
         if pulls and loading.load:
@@ -127,7 +134,7 @@ class Attack:
             game.note_attack(Attacking.PLAYER_ASKED)
         if not self._loading_is_over:
             zone = yield from loading.until_ready(needs_consent=False)
-            if zone is Zone.PULLED:
+            if zone in (Zone.PULLED, Zone.CALLED_OFF):
                 return
         question = lines.PULLED()
         # While the camera can tell, there is no need to ask, and a tap is no answer.
@@ -140,6 +147,10 @@ class Attack:
             if loading.was_pulled or dialogue.answer:
                 dialogue.hush()
                 return
+            if loading.was_emptied:
+                loading.ask_whether_pulled()
+                if loading.called_off:
+                    return
             if not dialogue.asking and (nudger.is_due or dialogue.tapped or not senses.can_watch):
                 dialogue.ask(Answer.PULLED, question, lines.YOU_PULL())
             elif nudger.is_due:
@@ -158,6 +169,7 @@ class Attack:
             steady_s = steady.for_s((view, facts), lapse=not facts and senses.sight.hands_away)
             if facts and steady_s >= SETTLE_S / 2:
                 dialogue.hush()
+                dialogue.say(*self._loading.miscount)
                 return self._game.witness(facts)
             trouble = lines.UNSURE if clear else CANNOT_SEE.get(view)
             if not dialogue.asking and ((trouble and steady_s >= CANNOT_SEE_S) or nudger.is_due):

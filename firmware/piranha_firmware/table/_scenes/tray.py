@@ -14,6 +14,8 @@ FOUL_S = 2.0
 CANNOT_SEE_S = 3.0
 UNSURE_S = 5.0
 UNPROVEN_S = 5.0
+REMARK_S = 3.0
+MISHEARD_S = 6.0  # of silence after a correction, before it is said once more
 LAPSE_S = 0.5  # a shadow or a flicker may cloud the view for this long, and change nothing
 # A view is clear only once the picture has settled, so a legal layout needs just a second look.
 LOOKS_TO_AGREE = 2
@@ -82,12 +84,14 @@ class TrayMonitor:
         watch: Watch | None,
         prompt: Speech,
         hint: Speech = (),
+        *,
+        patience_times: int = 1,
     ) -> None:
         self._senses, self._dialogue, self._game = senses, dialogue, game
         self._watch, self._prompt, self._hint = watch, prompt, hint
         self._usual_choices = dialogue.choices
         self._steady = Steady(senses)
-        self._nudger = Nudger(dialogue)
+        self._nudger = Nudger(dialogue, patience_times)
         self._called: Foul | None = None
         self._failures = 0
         self._steady_s = 0.0
@@ -98,6 +102,8 @@ class TrayMonitor:
         self._looks = Looks(senses)
         self._last_sure: Verdict | None = None
         self._accepted: Odds | None = None
+        self._remark: Speech | None = None
+        self._steady_remark = Steady(senses)
         self.look()
 
     @property
@@ -114,6 +120,7 @@ class TrayMonitor:
                     self._last_sure = verdict
                     self._nudger.start_over()
                 self.odds, self.judged = sight.odds, verdict
+                self._remark = self._watch.remark(sight.odds)
             self.verdict = self.judged
         lapse = sight.hands_away and self.verdict in (None, Quiet.UNSURE)
         self._steady_s = self._steady.for_s(self.verdict or sight.view, lapse=lapse)
@@ -127,6 +134,7 @@ class TrayMonitor:
         self.look()
         if not self._dialogue.pressed:
             self._speak_up(needs_sight)
+            self._pass_remark()
         if self._nudger.is_due:
             yield from self._nudger.nudge(*self._nudge(needs_sight))
             self.look()
@@ -135,7 +143,13 @@ class TrayMonitor:
         dialogue, verdict, steady_s = self._dialogue, self.verdict, self._steady_s
         offers_play_on = dialogue.asking == Answer.PLAY_ON
         if isinstance(verdict, Foul):
-            if steady_s >= FOUL_S and verdict != self._called and not dialogue.speaking:
+            if verdict == self._called:
+                if not self._failures and dialogue.quiet_s >= MISHEARD_S:
+                    dialogue.remind(*self._call(verdict))
+            elif self._called and steady_s >= FOUL_S / 2:
+                dialogue.hush()  # the last correction is out of date
+                dialogue.say(*self._call(verdict))
+            elif steady_s >= FOUL_S and not dialogue.speaking:
                 dialogue.say(*self._call(verdict))
         elif verdict is None or verdict is Quiet.UNSURE:
             trouble = lines.UNSURE if verdict else CANNOT_SEE.get(self._senses.sight.view)
@@ -149,6 +163,18 @@ class TrayMonitor:
             return  # an offer to play on from half a move stays open
         else:
             self._all_is_well()
+
+    def _pass_remark(self) -> None:
+        """It changes no question and is no foul, so a miscount costs the players nothing."""
+        dialogue, game = self._dialogue, self._game
+        remark = None if self.verdict is None or isinstance(self.verdict, Foul) else self._remark
+        lapse = remark is None and self._senses.sight.hands_away
+        steady_s = self._steady_remark.for_s(remark, lapse=lapse)
+        if remark is None or remark == game.remarked or dialogue.speaking:
+            return
+        if steady_s >= (REMARK_S if remark else LAPSE_S):
+            game.note_remark(remark)
+            dialogue.remind(*(remark or (lines.PUT_RIGHT(),)))
 
     def _all_is_well(self) -> None:
         """Withdraw whatever was said about a tray that has since changed."""

@@ -50,6 +50,10 @@ def roll(senses: Senses, dialogue: Dialogue, game: CurrentGame, ask: Roll) -> Sc
             return game.roll(ask, senses.now_s)
         elif dialogue.pressed:
             continue
+        elif ask.follow and senses.can_watch:
+            dialogue.hush()
+            dialogue.say(lines.THROW())  # the camera is back, and so is their own die
+            return ()
         elif isinstance(tray.verdict, Legal) and tray.confirmed:
             dialogue.hush()
             return game.witness(tray.verdict.option.facts)

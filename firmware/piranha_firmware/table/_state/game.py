@@ -7,6 +7,7 @@ from piranha_firmware.table import lines
 from piranha_firmware.table._config import TableConfig
 from piranha_firmware.table._state.dialogue import Dialogue
 from piranha_firmware.table.effects import Introduce, Keep, UseToy
+from piranha_rules.cues import Speech
 from piranha_rules.facts import Rolled
 from piranha_rules.game import Facts, Roll
 from piranha_rules.record import Record
@@ -32,6 +33,7 @@ class CurrentGame:
         self.earlier: Odds = {}  # of the tray standing right, since the record last changed it
         self.tray_was_cleared = False  # for teaching, perhaps of the other toy
         self.hint_wanted = False
+        self.remarked: Speech = ()  # said once, and not again until it has been put right
         self.last_roll_s = float("-inf")
         self._just_won = False
         self._witnessed: Facts = ()
@@ -60,6 +62,7 @@ class CurrentGame:
     def take_up(self, record: Record[Any]) -> None:
         self.record, self.playing, self.earlier = record, True, {}
         self.attack, self.tray_was_cleared = Attacking.LOADING, False
+        self.remarked = ()
         started = record.started
         self._dialogue.explain_rules(started.first_game)
         self.use_toy(record.game.name)
@@ -112,6 +115,9 @@ class CurrentGame:
 
     def note_tray_right(self, odds: Odds) -> None:
         self.earlier = odds
+
+    def note_remark(self, remark: Speech) -> None:
+        self.remarked = remark
 
     def note_tray_cleared(self) -> None:
         self.tray_was_cleared = True

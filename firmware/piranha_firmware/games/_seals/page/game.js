@@ -129,6 +129,7 @@ function belief() {
     element: seals.element,
     show(board) {
       seals.show(board?.mouths ?? {}, board?.counts);
+      if (board?.real_die) return "With the real die, the players count the fish.";
       return `${board?.fish_left} fish left to feed.`;
     },
   };

@@ -52,7 +52,7 @@ function readSeats() {
   });
 }
 
-function offer(game, { players, rules }) {
+function offer(game, { players, rules, follows_real_die, real_die }) {
   const last =
     (table.game === game && table.board?.players) ||
     players.slice(0, 2).map((player) => ({ player }));
@@ -63,6 +63,10 @@ function offer(game, { players, rules }) {
     ...others.map((player) => seatRow({ player }, false)),
   );
 
+  const ownDie = byId("throw-own-die");
+  ownDie.parentElement.hidden = !follows_real_die;
+  ownDie.checked = Boolean(follows_real_die && (real_die || table.board?.real_die));
+
   const fields = GAMES[game].ruleFields(rules);
   byId("rules").replaceChildren(...fields.map((field) => field.element));
   const form = document.querySelector("#new-game form");
@@ -70,8 +74,8 @@ function offer(game, { players, rules }) {
   form.onsubmit = async (event) => {
     event.preventDefault();
     const chosen = Object.assign({}, ...fields.map((field) => field.read()));
-    if (await order("new-game", { game, seats: readSeats(), rules: chosen }))
-      byId("new-game").close();
+    const wanted = { game, seats: readSeats(), rules: chosen, real_die: ownDie.checked };
+    if (await order("new-game", wanted)) byId("new-game").close();
   };
 }
 

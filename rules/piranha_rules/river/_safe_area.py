@@ -1,0 +1,47 @@
+"""What lies in the safe area, against what the record has there."""
+
+from collections import Counter
+
+from piranha_rules.cues import Speech
+from piranha_rules.referee import Odds
+from piranha_rules.river import lines
+from piranha_rules.river.board import COLOURS, EMPTY, SAFE, Position
+
+# Loose marbles hide one another and catch the light, so these ask for more than a space does.
+_PLAIN_TALLY = 0.95
+_PLAIN_COUNT = 0.99
+
+
+def _sure_count(odds: Odds, name: str, least: float) -> int | None:
+    return next((int(n) for n, chance in odds.get(name, {}).items() if chance >= least), None)
+
+
+def _colours(odds: Odds) -> Counter[str] | None:
+    """The marbles by colour, if every one of them is plain."""
+    total = _sure_count(odds, SAFE, _PLAIN_TALLY)
+    tallies = {c: _sure_count(odds, f"{SAFE}:{c}", _PLAIN_TALLY) for c in COLOURS}
+    seen = Counter({colour: count for colour, count in tallies.items() if count})
+    return seen if seen.total() == total else None
+
+
+def shows_no_arrival(position: Position, colour: str, odds: Odds) -> bool:
+    """Whatever the count says, plainly no new fish of this colour is there."""
+    seen = _colours(odds)
+    return seen is not None and seen[colour] <= position.safe.get(colour, 0)
+
+
+def remark(position: Position, odds: Odds) -> Speech | None:
+    """The one thing to put right. A fish that has left the river is the referee's business."""
+    count, recorded = _sure_count(odds, SAFE, _PLAIN_COUNT), Counter(position.safe)
+    if count is None:
+        return None
+    lifted = {c for space, c in position.fish.items() if odds.get(space, {}).get(EMPTY, 0) > 0.5}
+    if (seen := _colours(odds)) is not None:
+        if extra := sorted(set(seen - recorded) - lifted):
+            return (lines.NOT_SAFE_YET(colour=extra[0]),)
+        if missing := sorted(recorded - seen):
+            return (lines.BACK_TO_SAFE(colour=missing[0]),)
+        return None if lifted else ()
+    if lifted or count == recorded.total():
+        return None
+    return (lines.SAFE_HAS_MORE() if count > recorded.total() else lines.SAFE_HAS_FEWER(),)
