@@ -191,7 +191,7 @@ def test_every_game_ends_with_every_legal_move_accepted_and_no_fish_lost(rules, 
 def obey(fish, speech):
     """Do as a child would who knows nothing but the words."""
     sides = {"behind": (0, -1), "in_front_of": (0, 1), "lever_side_of": (1, 0)}
-    fish, (_, take, put) = dict(fish), speech
+    fish, take, put = dict(fish), speech[1], speech[-1]
 
     def place(cue):
         return "abcd"[LANES.index(cue.values["lane"])] + str(ROWS.index(cue.values["row"]) + 1)
@@ -199,19 +199,20 @@ def obey(fish, speech):
     colour = take.values["colour"]
     mine = sorted((space for space in fish if fish[space] == colour), key=lambda s: s[1])
     match keys([take]):
-        case ["pick_only"]:
+        case ["pick_only" | "back_at" | "back_by" | "back_off"]:
             (space,) = mine
             del fish[space]
         case ["pick_front" | "pick_back" as end]:
             del fish[mine[-1 if end == "pick_front" else 0]]
         case ["pick_at"]:
             assert fish.pop(place(take)) == colour
-    if keys([put]) == ["put_by"]:
-        (landmark,) = (space for space in fish if fish[space] == put.values["colour"])
+    if "side" in put.values:
+        neighbour = put.values.get("neighbour", put.values["colour"])
+        (landmark,) = (space for space in fish if fish[space] == neighbour)
         dx, dy = sides.get(put.values["side"], (-1, 0))
         target = chr(ord(landmark[0]) + dx) + str(int(landmark[1]) + dy)
     else:
-        target = place(put) if keys([put]) == ["put_at"] else None
+        target = place(put) if "row" in put.values else None
     assert target not in fish
     return fish | ({target: colour} if target else {})
 

@@ -26,8 +26,10 @@ def _colours(odds: Odds) -> Counter[str] | None:
 
 def shows_no_arrival(position: Position, colour: str, odds: Odds) -> bool:
     """Whatever the count says, plainly no new fish of this colour is there."""
+    if colour not in position.safe:
+        return False  # before a game, when a marble of any colour counts
     seen = _colours(odds)
-    return seen is not None and seen[colour] <= position.safe.get(colour, 0)
+    return seen is not None and seen[colour] <= position.safe[colour]
 
 
 def remark(position: Position, odds: Odds) -> Speech | None:

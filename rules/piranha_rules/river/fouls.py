@@ -104,7 +104,7 @@ class Change:
                 return (lines.BACK_OFF(colour=colour),)
             return (pick(self.seen, space), lines.TAKE_OFF())
         space, colour = next(iter(gone.items()))
-        if which_is_known:
+        if which_is_known and (self.arrival or colour not in self.seen.values()):
             return (put_back(self.seen, colour, space),)
         fetch = lines.FETCH_FROM_SAFE if self.arrival else lines.FETCH
         return (fetch(colour=colour), put(self.seen, space))

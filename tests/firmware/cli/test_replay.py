@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 import pytest
 
+from piranha_firmware.app.recording import read_recording
 from piranha_firmware.cli import main
 from piranha_firmware.devices._film import Film
+from piranha_firmware.errors import UserError
 from piranha_firmware.games._river.paint import paint_river
 from piranha_firmware.games._river.toy import RiverState
 from piranha_firmware.settings import Settings
@@ -94,6 +96,35 @@ def test_it_prints_what_the_referee_believes_after_each_line(piranha, folder, tm
     assert [tuple(map(belief.get, keys)) for belief in beliefs] == [row[1:] for row in story]
     assert (beliefs[-1]["safe"], beliefs[-1]["winner"]) == ({"yellow": 0, "green": 0}, None)
     assert not (tmp_path / "usual data").exists()
+
+
+def test_a_game_with_the_real_die_needs_no_roll(piranha, folder):
+    lines = see("empty"), see("entered"), see("loaded"), see("struck"), see("empty")
+    beliefs = piranha("replay", script(folder, HEADER | {"die": "real"}, *lines)).lines
+    assert [belief["river"].count("Y") for belief in beliefs] == [0, 1, 1, 0, 0]
+    assert not any(belief["foul"] or belief["releases"] for belief in beliefs)
+
+
+@pytest.mark.parametrize(
+    ("die", "complaint"), [("loaded", 'can only be "real"'), ("real", "has no roll lines")]
+)
+def test_a_recording_with_the_wrong_die_is_refused(folder, die, complaint):
+    with pytest.raises(UserError, match=complaint):
+        read_recording(script(folder, HEADER | {"die": die}, {"roll": "2"}))
+
+
+@pytest.mark.parametrize(("last", "winner"), [("yellow", "yellow"), ("purple", None)])
+def test_the_winning_marble_is_told_by_its_colour(piranha, folder, last, winner):
+    before = RiverState(fish=(("b5", "yellow"),), safe=("yellow", "yellow"))
+    for name, state in ("nearly", before), ("home", RiverState(safe=(*before.safe, last))):
+        cv2.imwrite(str(folder / f"{name}.jpg"), paint_river(state))
+    placed = {
+        "event": "placed",
+        "river": ".Y../..../..../..../....",
+        "safe": {"yellow": 2, "green": 0},
+    }
+    lines = {"told": [placed]}, see("nearly"), {"roll": "1"}, see("home")
+    assert piranha("replay", script(folder, HEADER, *lines)).lines[-1]["winner"] == winner
 
 
 def test_a_film_shows_a_move_and_a_hand_that_stops_the_servo(piranha, folder):

@@ -119,13 +119,14 @@ def test_if_a_player_pulls_first_that_counts():
     assert room.servo.pulses == 0
 
 
-def test_a_pull_that_flips_nothing_counts_too():
+def test_a_pull_that_flips_nothing_counts_once_a_tap_says_so():
     room = attack()
     room.toy.reach("lever")
     room.load(2)
     room.wait(1)
     room.load(0)
     room.toy.withdraw()
+    room.answer("pulled")
     room.hear("all_missed")
     room.hear("roll")
     assert "flip_back" not in room.captions[-2]

@@ -30,7 +30,7 @@ def test_undo_talks_the_fish_back_and_does_not_take_the_same_move_again(room):
     room.roll("2")
     room.move("start", "a2")
     room.menu("undo")
-    room.hear("take_off")
+    room.hear("back_off")
     assert (room.kinds[-1], room.view["river"]) == ("undone", BARE)
     room.move("a2", "start")
     room.hear("swim")
@@ -94,7 +94,7 @@ def test_skipping_and_leaving(room):
     room.menu("skip_or_leave", "skip")
     assert room.view["turn"] == "purple"
     room.menu("skip_or_leave", "green")
-    room.hear("take_off")
+    room.hear("back_off")
     room.move("a1", "start")
     room.roll("fish")
     assert room.view["turn"] == "yellow"

@@ -130,10 +130,10 @@ def test_a_wrong_position_is_called_once_after_two_seconds(room):
     room.move("start", "b3")
     room.wait(1.2)
     assert room.said == []
-    room.wait(10)
-    assert room.said == ["too_far", "pick_only", "take_off"]
+    room.wait(6)
+    assert room.said == ["too_far", "back_off"]
     room.move("b3", "start")
-    assert room.said[3:] == ["put_right", "swim"]
+    assert room.said[2:] == ["put_right", "swim"]
 
 
 def test_finishing_a_legal_move_also_mends_it(room):
@@ -298,7 +298,7 @@ def test_swimming_on_too_far_is_put_back_to_the_move_that_was_accepted(room):
     room.move("start", "b1")
     room.move("b1", "b2")
     room.hear("too_far")
-    assert room.said == ["pick_only", "put_at"]
+    assert room.said == ["back_at"]
     room.move("b2", "b1")
     room.hear("put_right")
 

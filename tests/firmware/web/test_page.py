@@ -106,6 +106,16 @@ def test_a_game_is_started_dragged_through_an_attack_and_won(visit, table):
     expect(page.locator("#wins li")).to_have_text([f"{name}1 win"])
 
 
+def test_a_game_with_the_real_die_is_followed_with_no_roll(visit, table):
+    page = visit(table.url)
+    button(page, "New game").click()
+    page.get_by_label("We throw the toy's own die").check()
+    button(page, "Start").click()
+    expect(page.locator("#captions")).to_contain_text("Throw your die")
+    drag(page, fish("orange", "start"), "b2")
+    expect(page.locator(f"#belief {fish('orange', 'b2')}")).to_be_visible()
+
+
 def test_a_move_is_made_by_keyboard_with_the_hand_in_view_and_then_undone(visit, table):
     table.api.order(TWO_PLAYERS)
     page = visit(table.url)
