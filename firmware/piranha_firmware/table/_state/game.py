@@ -33,6 +33,7 @@ class CurrentGame:
         self.earlier: Odds = {}  # of the tray standing right, since the record last changed it
         self.tray_was_cleared = False  # for teaching, perhaps of the other toy
         self.hint_wanted = False
+        self.remarked: Speech = ()  # said once, and not again until it has been put right
         self.last_roll_s = float("-inf")
         self._just_won = False
         self._witnessed: Facts = ()
@@ -66,6 +67,7 @@ class CurrentGame:
     def take_up(self, record: Record[Any]) -> None:
         self.record, self.playing, self.earlier = record, True, {}
         self.attack, self.tray_was_cleared = Attacking.LOADING, False
+        self.remarked = ()
         self._dialogue.explain_rules(record.started.first_game)
         self.use_toy(record.game.name)
         self._introduce(record.seating)
@@ -127,6 +129,9 @@ class CurrentGame:
 
     def note_tray_right(self, odds: Odds) -> None:
         self.earlier = odds
+
+    def note_remark(self, remark: Speech) -> None:
+        self.remarked = remark
 
     def note_tray_cleared(self) -> None:
         self.tray_was_cleared = True
