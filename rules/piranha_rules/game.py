@@ -18,6 +18,7 @@ class Choice:
     key: str
     cue: Cue
     facts: Facts
+    make_sure: Cue | None = None  # asked after a tap, where a stray one would cost too much
 
 
 @dataclass(frozen=True)

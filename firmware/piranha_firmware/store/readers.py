@@ -9,7 +9,7 @@ from typing import Any
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.store import mending, rows
-from piranha_firmware.store.rows import SELECT, STARTED, WON
+from piranha_firmware.store.rows import JOINED, SELECT, STARTED, UNDONE, WON
 
 # Between batches the read ends, so that a reader left in a pager does not pin the log.
 _BATCH = 2000
@@ -43,17 +43,36 @@ def past_games(folder: Path, limit: int) -> list[dict[str, Any]]:
         for start in map(rows.checked, database.execute(starts, [limit]).fetchall()):
             last = rows.checked(database.execute(last_before, [next_start_id]).fetchone())
             started = json.loads(start.line)
+            players, names = started.get("players", []), started.get("names", {})
+            for joined in _late_players(database, start.id, next_start_id):
+                player = joined.get("player")
+                players = [*(p for p in players if p != player), player]
+                names = {p: n for p, n in {**names, player: joined.get("name")}.items() if n}
             games.append(
                 {
                     "game": start.game,
                     "started_at": start.at,
-                    "players": started.get("players", []),
-                    "names": started.get("names", {}),
+                    "players": players,
+                    "names": names,
                     "winners": json.loads(last.line).get("winners") if last.kind == WON else None,
                 }
             )
             next_start_id = start.id
     return games
+
+
+def _late_players(database: sqlite3.Connection, after: int, before: int) -> list[dict[str, Any]]:
+    """One game's joins, but for those that were undone."""
+    in_game = f"{SELECT} WHERE id > ? AND id < ?"
+    if not database.execute(f"{in_game} AND kind = '{JOINED}'", [after, before]).fetchone():
+        return []
+    standing: list[rows.Row] = []
+    for row in map(rows.checked, database.execute(f"{in_game} ORDER BY id", [after, before])):
+        if row.kind == UNDONE:
+            del standing[max(len(standing) - json.loads(row.line).get("facts", 0), 0) :]
+        else:
+            standing.append(row)
+    return [json.loads(row.line) for row in standing if row.kind == JOINED]
 
 
 def check_games(folder: Path) -> int:

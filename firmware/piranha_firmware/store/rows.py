@@ -12,7 +12,7 @@ from piranha_firmware.errors import DeviceFault, UserError
 NAME = "games.sqlite"
 VERSION = 1
 APPLICATION_ID = 0x50495241  # "PIRA"
-STARTED, WON = "started", "won"
+STARTED, JOINED, UNDONE, WON = "started", "joined", "undone", "won"
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};

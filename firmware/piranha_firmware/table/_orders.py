@@ -24,15 +24,18 @@ class Situation:
     scene: SceneName
     can_undo: bool
     may_set_up_lever: bool
-    game: Game[Any] | None = None  # under way; the next two are its own
+    game: Game[Any] | None = None  # under way; the rest are its own
     state: Any = None
     ask: Ask | None = None
+    free_seats: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, table: TableState) -> Self:
         game, record = table.game, table.game.under_way
         always = table.config.games, table.dialogue.scene, game.can_undo, game.may_set_up_lever
-        return cls(*always, record.game, record.state, record.ask) if record else cls(*always)
+        if not record:
+            return cls(*always)
+        return cls(*always, record.game, record.state, record.ask, game.free_seats)
 
 
 def check(now: Situation, order: Order) -> None:
@@ -95,7 +98,7 @@ def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
 def _check_join(now: Situation, order: Join) -> None:
     if not now.game:
         raise ValueError("there is no game under way to join")
-    if not (free := now.game.free_seats(now.state)):
+    if not (free := now.free_seats):
         raise ValueError("there is no seat to take just now")
     if order.player not in free:
         raise ValueError(f"a new player can be {' or '.join(free)}")

@@ -110,7 +110,10 @@ def _options(state: State, moves: Iterable[Move], kind: type[Moved]) -> tuple[Op
 
 def _swim(state: State) -> Arrange:
     player, position = state.turn, state.position
-    home = Choice("home", lines.GOT_HOME(colour=player), (Swam(player, home=True),))
+    # A slow child's tap to move on may land after the question, and must not win the game.
+    would_win = position.safe[player] == position.fish_each - 1
+    make_sure = lines.ALL_HOME(colour=player) if would_win else None
+    home = Choice("home", lines.GOT_HOME(colour=player), (Swam(player, home=True),), make_sure)
     unseen = Choose((), (home,) * state.could_get_home, (Swam(player, home=False),))
     adopt = partial(_as_it_is, state, True)
     if not state.known:

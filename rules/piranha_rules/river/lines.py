@@ -44,6 +44,7 @@ ONE_MORE = line("one_more")  # nudge: one more space to swim
 OTHER_WAY = line("other_way")  # nudge: that way is blocked, try another
 PUT_DOWN = line("put_down")  # nudge: a fish is in the air; put it down
 GOT_HOME = line("got_home", colour=COLOURS)  # asks: did a fish reach the safe area?
+ALL_HOME = line("all_home", colour=COLOURS)  # asks again, before a win that nobody saw
 HOME = line("home", colour=COLOURS)  # a fish is safe!
 LAST_FISH = line("last_fish", player=COLOURS)  # only one fish to go
 COMEBACK = line("comeback", player=COLOURS)  # was far behind, now leads

@@ -57,6 +57,24 @@ def test_a_clock_that_runs_backwards_changes_only_labels(tmp_path, monkeypatch):
     assert past_games(tmp_path, 1) == [newer]
 
 
+def test_past_games_list_late_players_unless_their_joining_was_undone(tmp_path):
+    def joined(player, name=""):
+        return {"event": "joined", "player": player, "name": name}
+
+    started = {"event": "started", "game": "piranha", "players": ["a", "b"], "names": {"a": "Al"}}
+    taken_back = joined("d", "Di"), {"event": "skipped"}, {"event": "undone", "facts": 2}
+    with Store.open(tmp_path) as store:
+        store.append([started, joined("c", "Cy"), *taken_back, {"event": "won", "winners": ["c"]}])
+        store.append([started, {"event": "left", "player": "a"}, joined("a")])
+        store.append([started])
+
+    assert [(g["players"], g["names"], g["winners"]) for g in past_games(tmp_path, 5)] == [
+        (["a", "b"], {"a": "Al"}, None),
+        (["b", "a"], {}, None),
+        (["a", "b", "c"], {"a": "Al", "c": "Cy"}, ["c"]),
+    ]
+
+
 def test_a_second_copy_is_refused_until_the_first_has_gone(tmp_path):
     def second_copy():
         with pytest.raises(UserError, match="Another piranha is already using"):

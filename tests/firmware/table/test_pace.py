@@ -4,7 +4,7 @@ import pytest
 
 from piranha_firmware.ports import Glow
 from piranha_firmware.table.effects import Do
-from piranha_firmware.table.inputs import Press, Seat
+from piranha_firmware.table.inputs import Pick, Press, Seat
 from piranha_firmware.voice import CaptionVoice
 from tests.firmware.inspector import Inspector
 from tests.firmware.room import Room
@@ -167,3 +167,37 @@ def test_moving_on_does_not_answer_whether_a_fish_got_home():
     room.until(lambda: room.dialogue.heard)
     room.wait(room.settings.table.answer_s + 0.2)
     assert (room.kinds[-1], room.view["safe"]["green"]) == ("swam", 0)
+
+
+def asked_about_the_last_fish(language="en"):
+    room = talking_room(camera=False, settings={"sound.language": language})
+    room.start(river="G.../..../..../..../....", safe={"green": 2})
+    room.roll("1")
+    room.until(lambda: room.dialogue.asking == "home" and room.dialogue.heard)
+    return room
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("taps", [1, 2, 3])
+def test_late_taps_to_move_on_do_not_win_the_game(language, taps):
+    room = asked_about_the_last_fish(language)
+    for _ in range(taps):
+        room.press()
+        room.wait(1.2)
+    room.hear("all_home")
+    room.until(lambda: room.dialogue.asking == "roll")
+    assert (room.view["safe"]["green"], room.view["turn"]) == (2, "yellow")
+
+
+def test_an_unseen_winning_fish_takes_two_taps():
+    room = asked_about_the_last_fish()
+    room.answer("home")
+    assert room.kinds[-1] == "rolled"
+    room.answer("home")
+    assert room.events[-1] == {"event": "won", "winners": ["green"]}
+
+
+def test_the_page_is_not_asked_twice_about_a_winning_fish():
+    room = asked_about_the_last_fish()
+    room.press(Pick("home"))
+    assert room.kinds[-1] == "won"

@@ -6,10 +6,11 @@ import pytest
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.table._orders import Situation, check
-from piranha_firmware.table.inputs import Command, EnterFace, Health, NewGame, Seat
+from piranha_firmware.table.inputs import Command, EnterFace, Health, Join, NewGame, Seat
 from piranha_rules.river.board import COLOURS
 from tests.firmware.evidence import read_toy
 from tests.firmware.room import Room
+from tests.rules.positions import BARE
 
 RIVER = "..../..../...Y/.G../...."
 
@@ -230,3 +231,64 @@ def test_a_stray_tap_does_not_end_the_feeding_and_a_mouth_can_be_undone():
     assert room.events[1:] == [{"event": "shifted", "seal": "red", "unseen_die": True}]
     room.press(Command.UNDO)
     room.hear("open_again")
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_tap_too_early_for_the_offer_neither_takes_it_nor_loses_it(language):
+    room = Room(game="piranha", say_s=None, settings={"sound.language": language})
+    for key in "yellow", "orange", "everyone":
+        room.answer(key)
+    room.wait(0.6)
+    room.press()
+    assert room.dialogue.asking == "real_die"
+    room.until(lambda: room.dialogue.answerable)
+    room.wait(1.5)
+    room.press()
+    assert begin(room) == "real"
+
+
+@pytest.mark.parametrize("real_die", [True, False])
+def test_the_same_players_keep_their_die_with_one_tap(real_die):
+    room = Room(say_s=None).start(real_die=real_die)
+    room.correct(river=BARE, safe={"green": 3})
+    room.power_on()
+    room.answer("same")
+    room.until(lambda: room.game.playing, limit_s=5)
+    assert room.events[-1].get("die") == ("real" if real_die else None)
+    assert "real_die" not in room.said
+
+
+def test_the_feeding_ends_on_a_tap_and_an_answer_to_the_whole_question():
+    room = Room(say_s=None).start("otter", "turtle", game="seals", real_die=True)
+    room.answer("all_gone")
+    room.wait(0.6)
+    room.press()
+    assert room.kinds == ["started"]
+    room.answer("all_gone")
+    assert room.kinds[-1] == "checked"
+
+
+def test_a_child_joins_and_throws_to_the_end():
+    room = throwing(None, seed=1)
+    room.menu("join", "purple")
+    room.let_children_play()
+    assert any(e["event"] == "moved" and e["player"] == "purple" for e in room.events)
+    assert "rolled" not in room.kinds
+    assert room.said.count("how_menu_works") == 1
+
+
+def test_a_late_keeper_is_asked_too_who_ate_the_most():
+    room = Room(seed=3).start("otter", game="seals", real_die=True)
+    room.menu("join", "turtle")
+    room.children.habits.set_out(room.game.record)
+    room.let_children_play()
+    assert {e["player"] for e in room.events if e["event"] == "compared"} == {"otter", "turtle"}
+
+
+def test_nobody_joins_in_the_middle_of_a_pull():
+    room = throwing()
+    room.load(2)
+    room.answer("loaded")
+    room.until(lambda: room.lever.moving)
+    with pytest.raises(UserError, match="no seat to take just now"):
+        check(Situation.of(room.table), Join("purple"))

@@ -95,10 +95,11 @@ def _join(dialogue: Dialogue, opening: Opening) -> Scene[list[Seat]]:
     while player in free:
         del free[player]
         seats.append(Seat(player))
-        dialogue.say(Sound.CHIME, lines.JOINED(player=player))
+        enough = len(seats) >= opening.fewest_players
+        # Until there are enough, the next question names this player, so no hello is needed.
+        dialogue.say(Sound.CHIME, *((lines.JOINED(player=player),) if enough else ()))
         if not free:
             return seats
-        enough = len(seats) >= opening.fewest_players
         choices = {Answer.EVERYONE: lines.EVERYONE_IN(), **free} if enough else dict(free)
         choices[Answer.COMPUTER] = lines.COMPUTER_JOIN()
         lead = () if enough else (lines.WHO_IS_NEXT(player=player),)
@@ -161,7 +162,7 @@ def _who_starts(
         return players.index(next(iter(children), players[0]))
     for contest in opening.contests:
         dialogue.say(contest)
-        yield from until_heard(dialogue, dialogue.timing.answer_s / 2)
+        yield from until_heard(dialogue, dialogue.timing.answer_s / 4)
         if player := (yield from choose(dialogue, children)):
             return players.index(player)
     if not (roll_off := opening.roll_off):

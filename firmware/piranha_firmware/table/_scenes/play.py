@@ -34,12 +34,13 @@ def play(table: TableState) -> Scene[None]:
         yield from restore(senses, dialogue, game)
     players_are_with_us = False
     while True:
-        match ask := record.ask:
+        ask = record.ask
+        if isinstance(ask, Roll) and len(record.facts) >= FACTS_BEFORE_THE_MENU_IS_EXPLAINED:
+            dialogue.say(lines.HOW_MENU_WORKS())
+        match ask:
             case Roll() if ask.follow and senses.can_watch:
                 facts = yield from follow(table, ask, ask.follow)
             case Roll():
-                if len(record.facts) >= FACTS_BEFORE_THE_MENU_IS_EXPLAINED:
-                    dialogue.say(lines.HOW_MENU_WORKS())
                 yield from stand_lever_up(dialogue, game, table.lever)
                 facts = yield from roll(senses, dialogue, game, ask)
             case Arrange():

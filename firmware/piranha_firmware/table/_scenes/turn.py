@@ -170,4 +170,8 @@ def decide(dialogue: Dialogue, ask: Choose, *, brisk: bool = False) -> Scene[Fac
     else:
         dialogue.say(*ask.prompt)
         key = yield from choose(dialogue, cues, brisk=brisk)
-    return next((choice.facts for choice in ask.choices if choice.key == key), ask.otherwise or ())
+    taken = next((choice for choice in ask.choices if choice.key == key), None)
+    # A button on the page names its answer, but a tap may have been meant for something else.
+    if taken and taken.make_sure and dialogue.tapped:
+        taken = taken if (yield from choose(dialogue, {key: taken.make_sure})) else None
+    return taken.facts if taken else ask.otherwise or ()

@@ -50,8 +50,10 @@ class CurrentGame:
 
     @property
     def free_seats(self) -> tuple[str, ...]:
+        """None during a pull, of which the record knows nothing yet if the die is real."""
         record = self.under_way
-        return record.game.free_seats(record.state) if record else ()
+        pulling = self.attack is not Attacking.LOADING
+        return record.game.free_seats(record.state) if record and not pulling else ()
 
     @property
     def may_set_up_lever(self) -> bool:
