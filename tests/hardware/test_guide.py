@@ -39,9 +39,9 @@ def test_every_setting_that_it_gives_is_accepted(tmp_path):
         "Is that just right?",
         "Things for grown-ups?",
         "My camera is on",
-        "I can pull the lever by myself",
+        "I pull the lever",
         "Shall I switch off?",
-        "I have no camera today",
+        "No camera today",
         "The servo goes no further",
     ],
 )
