@@ -1,11 +1,11 @@
 """What a game is. It says what it is waiting for; the table does the waiting."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from piranha_rules.cues import Cue, Script, Speech
-from piranha_rules.facts import Fact, Started
+from piranha_rules.facts import Fact, Joined, Started
 from piranha_rules.referee import Odds, Watch
 
 State = TypeVar("State")
@@ -18,6 +18,7 @@ class Choice:
     key: str
     cue: Cue
     facts: Facts
+    make_sure: Cue | None = None  # asked after a tap, where a stray one would cost too much
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ NOTHING_TO_ASK = Choose((), (), ())
 
 
 @dataclass(frozen=True)
+class Follow:
+    """The players throw their own die, and only the tray tells what it showed."""
+
+    watch: Watch  # its options are whatever any face allows, to any player
+    release: "Release | None" = None  # begins when the players load the lever
+    on_tap: Choose | None = None  # asked aloud after a tap, which may have been a stray one
+
+
+@dataclass(frozen=True)
 class Roll:
     player: str
     faces: tuple[str, ...]
@@ -42,6 +52,7 @@ class Roll:
     adopt: Callable[[Odds], Facts | None]
     prompt: Cue | None = None  # in place of the table's usual call
     by_computer: bool = False
+    follow: Follow | None = None  # in place of the roll, whenever the camera can watch
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,7 @@ class Arrange:
     adopt: Callable[[Odds], Facts]
     unseen: Choose  # asked when the camera cannot help
     on_tap: Choice | None = None  # instead of moving anything
+    in_story: bool = False  # the last fact's story may have given this prompt already
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,12 @@ class Release:
     # Given the odds, and whether a hand has been in since the pull. None when unsure.
     aftermath: Callable[[Odds, bool], Facts | None]
     unseen: Facts
+    miscounted: Callable[[int], Speech] = lambda _count: ()  # for a pull with so many loaded
+    # With an unseen die: every load that some face allows. The players may also call it off.
+    any_of: tuple[int, ...] = ()
+
+    def allows(self, count: int | None) -> bool:
+        return count in (self.any_of or (self.count,))
 
 
 @dataclass(frozen=True)
@@ -133,6 +151,8 @@ class Game(Generic[State]):
     excuses: Callable[[State], tuple[Choice, ...]]  # the menu's skip or leave
     correct: Callable[[State, Mapping[str, Any]], Facts]  # raises ValueError
     view: Callable[[State], dict[str, Any]]  # JSON, with no secret in it
+    free_seats: Callable[[State], tuple[str, ...]] = lambda _state: ()  # for a late player
+    follows_real_die: bool = False
 
 
 def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -142,6 +162,18 @@ def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:
 
 def next_after(player: str, players: tuple[str, ...]) -> str:
     return players[(players.index(player) + 1) % len(players)]
+
+
+def with_player(started: Started, joined: Joined) -> Started:
+    """A late player sits last. A seat that was left may be taken again, even the computer's."""
+    player = joined.player
+    names = {p: name for p, name in {**started.names, player: joined.name}.items() if name}
+    return replace(
+        started,
+        players=(*(p for p in started.players if p != player), player),
+        names=names,
+        computers={p: level for p, level in started.computers.items() if p != player},
+    )
 
 
 def view_seats(started: Started, players: tuple[str, ...]) -> list[dict[str, str]]:

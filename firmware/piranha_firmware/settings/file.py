@@ -2,10 +2,9 @@
 
 import os
 import re
-import shutil
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.settings import values
-from piranha_firmware.settings.notes import HEADING, NOTES
+from piranha_firmware.settings.notes import HEADING, note_on
 from piranha_firmware.settings.schema import VERSION, Settings
 from piranha_firmware.text import read_text, reason
 
@@ -24,6 +23,12 @@ MAX_BYTES = 64 * 1024
 
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u2212", '"""\'\' -', "\u200b")
 _BARE_VALUE = re.compile(r"^([^=#\n]+=[ \t]*)([\w/][^\"'#\\\n]*|\[[\w ,]+\])", re.MULTILINE)
+
+
+def sync_folder(folder: Path) -> None:
+    from piranha_vision import _files  # late, because vision loads OpenCV
+
+    _files.sync_folder(folder)
 
 
 def data_folder(given: Path | None = None) -> Path:
@@ -79,7 +84,12 @@ def change_settings(path: Path, changes: Mapping[str, Any]) -> Settings:
         for key, value in wanted.items():
             _put(document, key, _for_toml(value))
         settings = _parse(text := document.as_string())
-    _write(path, text)
+    from piranha_vision._files import write_atomically  # late, because vision loads OpenCV
+
+    try:
+        write_atomically(path, text.replace("\n", os.linesep).encode())
+    except OSError as error:
+        raise UserError(f"The settings cannot be saved in {path}: {reason(error)}.") from None
     return settings
 
 
@@ -132,41 +142,12 @@ def _put(table: MutableMapping[str, Any], key: str, value: Any) -> None:
         _put(table[written], rest, value)
 
 
-def _write(path: Path, text: str) -> None:
-    target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise UserError(f"The settings cannot be saved in {path}: {reason(error)}.") from None
-    sync_folder(target.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes a rename survive a power cut, on systems that can."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
-
-
 def _for_toml(value: Any) -> Any:
     return "none" if value is None else list(value) if isinstance(value, tuple) else value
 
 
 def _note(key: str) -> list[str]:
-    return [f"# {NOTES[key]}"] if key in NOTES else []
+    return [f"# {note}"] if (note := note_on(key)) else []
 
 
 @contextmanager

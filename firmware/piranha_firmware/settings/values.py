@@ -2,15 +2,17 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 from msgspec import inspect
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.games._registry import GAMES
 from piranha_firmware.settings.schema import VERSION, Settings
 
 MAX_TEXT = 200
@@ -23,10 +25,9 @@ _UNUSED = ("none", "off", "unused", "false")
 _KEYWORDS = ("auto", "none", "espeak", "picamera", "webcam", "default")
 
 
-@cache
 def kinds() -> dict[str, inspect.Type]:
     """Every dotted key with its type, in the file's order."""
-    return dict(_leaves(inspect.type_info(Settings), ""))
+    return {key: kind for key, (_, kind) in _types(tuple(GAMES)).items()}
 
 
 def plain(key: str) -> str:
@@ -74,7 +75,7 @@ def flatten(document: Mapping[str, Any]) -> dict[str, Any]:
 
 def value_of(settings: Settings, key: str) -> Any:
     section, _, name = key.rpartition(".")
-    return getattr(getattr(settings, section) if section else settings, name)
+    return getattr(settings.section(section) if section else settings, name)
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
@@ -84,22 +85,22 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
         key = known_key(written)
         section, _, name = key.rpartition(".")
         sections.setdefault(section, {})[name] = typed(key, value)
-    replaced = sections.pop("", {})
+    settings = msgspec.structs.replace(settings, **sections.pop("", {}))
     for section, values in sections.items():
-        old = getattr(settings, section)
+        old = settings.section(section)
         fields = dataclasses.asdict if dataclasses.is_dataclass(old) else msgspec.structs.asdict
         try:
-            replaced[section] = type(old)(**fields(old) | values)
+            settings = settings.with_section(section, type(old)(**fields(old) | values))
         except ValueError as error:
             raise UserError(f"under [{section}], {error}") from None
-    return msgspec.structs.replace(settings, **replaced)
+    return settings
 
 
 def typed(key: str, value: Any) -> Any:
-    kind = kinds()[key]
+    annotation, kind = _types(tuple(GAMES))[key]
     try:
-        return _convert(kind, value)
-    except ValueError:
+        return msgspec.convert(_as_meant(kind, value), annotation)
+    except (ValueError, msgspec.ValidationError):
         raise UserError(f"{key} must be {allowed(kind)}, not {_shown(value)}") from None
 
 
@@ -119,46 +120,43 @@ def allowed(kind: inspect.Type) -> str:
     return f"text of 1 to {MAX_TEXT} characters"
 
 
-def _convert(kind: inspect.Type, value: Any) -> Any:
+def _as_meant(kind: inspect.Type, value: Any) -> Any:
+    """Reads people's spellings, such as "Yes" and "40". Types, ranges and choices are msgspec's."""
     word = str(value).strip().lower()
     match kind:
-        case inspect.BoolType() if word in _TRUTHS:
-            return _TRUTHS[word]
-        case inspect.IntType() | inspect.FloatType() if (number := _number(value)) is not None:
-            whole = isinstance(kind, inspect.IntType)
-            within = kind.ge is None or kind.le is None or kind.ge <= number <= kind.le
-            if within and (number.is_integer() or not whole):
-                return int(number) if whole else number
-        case inspect.LiteralType():
-            for choice in kind.values:
-                if choice in (word, _number(value)):
-                    return choice
-        case inspect.UnionType():
-            return None if word in _UNUSED else _convert(kind.types[0], value)
+        case inspect.BoolType():
+            return _TRUTHS.get(word, word)
+        case inspect.UnionType() if word in _UNUSED:
+            return None
         case inspect.VarTupleType():
             items = re.findall(r"[^\s,;\[\]\"']+", value) if isinstance(value, str) else value
             if isinstance(items, list | tuple) and len(items) <= MAX_ITEMS:
-                return tuple(_convert(kind.item_type, item).lower() for item in items)
-        case inspect.StrType() if type(value) in (str, int):
-            if 0 < len(word) <= MAX_TEXT and word.isprintable():
+                return [_as_meant(kind.item_type, item).lower() for item in items]
+        case inspect.StrType():
+            if type(value) in (str, int) and 0 < len(word) <= MAX_TEXT and word.isprintable():
                 return word if word in _KEYWORDS else str(value).strip()
+        case _:
+            return word if (number := _number(value)) is None else number
     raise ValueError(value)
 
 
 def _number(value: Any) -> float | None:
-    try:
-        number = float(str(value))
-    except ValueError:
-        return None
-    return number if abs(number) < 1e9 else None  # which also leaves out nan
+    with suppress(ValueError):
+        if abs(number := float(str(value))) < 1e9:  # which also leaves out nan
+            return int(number) if number.is_integer() else number
+    return None
 
 
-def _leaves(kind: inspect.Type, key: str) -> Iterator[tuple[str, inspect.Type]]:
-    if isinstance(kind, inspect.StructType | inspect.DataclassType):
-        for field in kind.fields:
-            yield from _leaves(field.type, f"{key}.{field.name}".lstrip("."))
-    else:
-        yield key, kind
+@cache
+def _types(games: tuple[str, ...]) -> dict[str, tuple[Any, inspect.Type]]:
+    """Each dotted key's annotation, and msgspec's description of it."""
+    sections = get_type_hints(Settings) | {game: GAMES[game].game.house_rules for game in games}
+    del sections["other_games"]
+    annotations = {"version": sections.pop("version")}
+    for section, shape in sections.items():
+        for name, annotation in get_type_hints(shape, include_extras=True).items():
+            annotations[f"{section}.{name}"] = annotation
+    return {key: (each, inspect.type_info(each)) for key, each in annotations.items()}
 
 
 def _shown(value: Any) -> str:

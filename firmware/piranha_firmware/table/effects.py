@@ -69,6 +69,7 @@ class Do(Enum):
     SWITCH_OFF = auto()
     FINISH = auto()  # the one errand that the table was started for is done
     ACCEPT_SIGHT = auto()  # this moment's sight shows the recorded position
+    BLIP = auto()  # over whatever is being said, for a press that does not count
 
 
 Effect = (

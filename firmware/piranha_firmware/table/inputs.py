@@ -79,6 +79,15 @@ class NewGame:
     game: str
     seats: tuple[Seat, ...]
     rules: Mapping[str, Any] = field(default_factory=dict)
+    real_die: bool = False
+
+
+@dataclass(frozen=True)
+class Join:
+    """A child takes a free seat in the game under way."""
+
+    player: str
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,7 @@ class Teach:
     game: str
 
 
-class Wish(StrEnum):
+class Command(StrEnum):
     UNDO = "undo"
     HINT = "hint"
     SAY_AGAIN = "say_again"
@@ -115,14 +124,14 @@ class Paired:
 
 
 @dataclass(frozen=True)
-class Retold:
+class RecordedFacts:
     """From a recording: facts that rested on the players' word, which no picture can give again."""
 
     facts: tuple[Fact, ...]
 
 
-Order = Pick | EnterFace | NewGame | Correct | Teach | Wish
-Input = Press | Order | Checked | Paired | Retold
+Order = Pick | EnterFace | NewGame | Join | Correct | Teach | Command
+Input = Press | Order | Checked | Paired | RecordedFacts
 
 
 @dataclass(frozen=True)
@@ -137,3 +146,4 @@ class Moment:
     happened: Input | None = None
     lever_refusals: int = 0  # grows whenever the interlock cuts or forbids a movement
     too_quiet: bool = False  # for a warning to be sure of being heard
+    key_word_spoken: bool = False  # of the last thing that the voice was given

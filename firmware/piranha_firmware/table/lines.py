@@ -44,6 +44,8 @@ COMPUTER_GENTLE = line("computer_gentle")  # asks: shall I play gently?
 COMPUTER_BEST = line("computer_best")  # asks: shall I try my very best?
 COMPUTER_JOINED = line("computer_joined", player=PLAYERS)  # I am this player
 WANT_BRIEFING = line("want_briefing")  # asks: shall I help you set the game up?
+SET_UP_AGAIN = line("set_up_again")  # no camera, same players: get the toy ready
+LEVER_UP = line("lever_up")  # stand the lever up; no tap is wanted
 NOT_THIS_TIME = line("not_this_time")  # a roll for who starts that missed; very short
 STARTS = line("starts", player=PLAYERS)  # goes first
 WELCOME_BACK = line("welcome_back")  # resuming: here's where we were
@@ -71,6 +73,10 @@ WINS = line("wins", player=PLAYERS)
 I_WIN = line("i_win")  # the computer won, graciously
 WELL_PLAYED = line("well_played")  # to everyone
 
+# The real die
+REAL_DIE = line("real_die")  # asks: will you throw the toy's own die?
+THROW = line("throw")  # throw your die, and I'll watch
+
 # The lever
 HANDS_OFF = line("hands_off")  # a hand lies near the loaded toy: take it right away
 HANDS_BACK = line("hands_back")  # and keep them back until the lever has stopped
@@ -84,6 +90,8 @@ YOU_PULL = line("you_pull")  # you pull the lever!
 CANNOT_SEE_TO_PULL = line("cannot_see_to_pull")  # I can't see well enough to pull safely
 STUCK = line("stuck")  # something is stuck
 PULLED = line("pulled")  # asks: tap when the lever has been pulled
+DID_YOU_PULL = line("did_you_pull")  # asks: the slots are empty; tap if it was a pull
+NO_PULL_SEEN = line("no_pull_seen")  # the same with the real die, where nothing is asked
 LEVER_UPRIGHT = line("lever_upright")  # asks: stand the lever up, then tap
 
 # The menu: each of these asks
@@ -92,6 +100,7 @@ UNDO = line("undo")  # "That's wrong?": go back a step
 UNDO_MORE = line("undo_more")  # go back another step?
 HINT = line("hint")
 SKIP_OR_LEAVE = line("skip_or_leave")
+JOIN_IN = line("join_in")  # does someone want to join?
 SWITCH_OFF = line("switch_off")
 SAY_AGAIN = line("say_again")
 GROWN_UPS = line("grown_ups")  # grown-up things?

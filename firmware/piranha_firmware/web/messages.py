@@ -50,8 +50,8 @@ class EnterFace(Message):
     face: Key
 
 
-class Wish(Message):
-    wish: inputs.Wish
+class Command(Message):
+    wish: inputs.Command
 
 
 class Teach(Message):
@@ -68,10 +68,16 @@ class Seat(Message):
     computer: Literal["", "gentle", "best"] = ""
 
 
+class Join(Message):
+    player: Key
+    name: Key = ""
+
+
 class NewGame(Message):
     game: Key
     seats: Annotated[list[Seat], Meta(max_length=8)]
     rules: dict[Key, bool | int | list[Key]] = {}
+    real_die: bool = False
 
 
 async def read(request: Request, shape: type[T]) -> T:

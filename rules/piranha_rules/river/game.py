@@ -19,7 +19,7 @@ from piranha_rules.river import asks, evidence, lines, story
 from piranha_rules.river.board import COLOURS, FLIPPED, SAFE, Position, write_river
 from piranha_rules.river.facts import FACTS
 from piranha_rules.river.house import PIRANHA, HouseRules
-from piranha_rules.river.state import Phase, State, apply, begin, sequel
+from piranha_rules.river.state import Phase, State, apply, begin, free_seats, sequel
 
 _BARE = {**evidence.layout_of({}), SAFE: evidence.SAME}
 
@@ -63,6 +63,7 @@ def view(state: State) -> dict[str, Any]:
         "turn": state.turn,
         "face": state.face or None,
         "die": list(state.rules.die),
+        "real_die": state.has_real_die,
         "winners": list(state.winners) if state.phase is Phase.OVER else None,
         "rules": asdict(state.rules),
         "river": write_river(state.position.fish) if state.known else None,
@@ -89,4 +90,6 @@ PIRANHA_PANIC = Game(
     excuses=asks.excuses,
     correct=asks.correct,
     view=view,
+    free_seats=free_seats,
+    follows_real_die=True,
 )

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from piranha_rules.cues import Sound, Speech
-from piranha_rules.facts import Fact, Left, Rolled, Started, Undone, Won
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Undone, Won
 from piranha_rules.game import Arrange, Choice, Choose, Game, Opening, as_fields, view_seats
 from piranha_rules.referee import Option, Watch
 from piranha_rules.seals import asks, lines
-from piranha_rules.seals.facts import FACTS, Checked, Counted, Fed, Revealed, Slid
+from piranha_rules.seals.facts import FACTS, Checked, Counted, Fed, Revealed, Shifted, Slid
 from piranha_rules.seals.house import KEEPERS, MAX_FISH, HouseRules
 from piranha_rules.seals.state import OPEN, Phase, State, apply, begin, sequel
 
@@ -43,13 +43,15 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
 def tell(before: State, fact: Fact, after: State) -> Speech:
     match fact:
         case Started(players=players):
-            return (lines.GOAL() if len(players) > 1 else lines.SOLO_GOAL(),)
+            goal = lines.GOAL() if len(players) > 1 else lines.SOLO_GOAL()
+            return (goal, lines.TAP_AT_THE_END()) if after.has_real_die else (goal,)
         case Rolled() if after.phase is Phase.ROLL:
             return (lines.NONE_OPEN(),)
-        case Slid():
+        case Slid() | Shifted():
             return (Sound.CHIME,)
         case Fed():
-            return (Sound.CHOMP, lines.YUM(), *[lines.FEW_LEFT()] * (after.fish_left == 1))
+            warning = (lines.FEW_LEFT(),) if after.fish_left == 1 else ()
+            return (Sound.CHOMP, lines.YUM(), *warning)
         case Checked(all_gone=all_gone):
             return (Sound.SUSPENSE if all_gone else lines.KEEP_FEEDING(),)
         case Counted(seal=seal):
@@ -60,6 +62,8 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
             return (lines.SHARED_WIN() if winners else lines.SEALS_WIN(),)
         case Undone() if after.eaten != before.eaten:
             return (lines.ALREADY_FED(),)
+        case Joined():
+            return (lines.TAKE_TILE(),)
         case Left(player=player):
             return (lines.LEFT(player=player),)
     return ()
@@ -72,12 +76,19 @@ def _count_along(seal: str, fish: int) -> Speech:
     return (*numbers, lines.SEAL_ATE(seal=seal, count=fish))
 
 
+def free_seats(state: State) -> tuple[str, ...]:
+    """Until the last fish is gone, since the tiles are turned over after that."""
+    playing = state.phase in (Phase.ROLL, Phase.SLIDE, Phase.FEED)
+    return tuple(keeper for keeper in KEEPERS if playing and keeper not in state.players)
+
+
 def view(state: State) -> dict[str, Any]:
     return {
         "players": view_seats(state.started, state.players),
         "turn": state.turn,
         "face": state.face or None,
         "die": list(state.rules.faces),
+        "real_die": state.has_real_die,
         "winners": list(state.winners) if state.phase is Phase.OVER else None,
         "rules": asdict(state.rules),
         "mouths": dict(state.mouths),
@@ -104,4 +115,6 @@ I_WANT_FISH = Game(
     excuses=asks.excuses,
     correct=asks.correct,
     view=view,
+    free_seats=free_seats,
+    follows_real_die=True,
 )
