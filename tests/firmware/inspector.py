@@ -103,7 +103,9 @@ def wrong_moves(room):
         if isinstance(effect, Keep) and effect.witnessed and isinstance(effect.facts[0], Moved):
             state, toy = room.game.record.state, room.toy.state
             arrived = len(toy.safe) >= sum(state.position.safe.values())
-            if dict(toy.fish) != state.position.fish or not arrived:
+            # Another player's fish may be out of place: that is named once the move is taken.
+            apart = set(toy.fish) ^ set(state.position.fish.items())
+            if any(colour == effect.facts[0].player for _, colour in apart) or not arrived:
                 wrong.append(effect.facts[0])
 
     room.watchers.append(check)

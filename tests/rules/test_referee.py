@@ -35,6 +35,12 @@ def test_a_slot_that_is_probably_full_counts_only_towards_the_right_load(wanted,
     assert game(RIVER, "piranha", wanted).ask.load(odds).count == count
 
 
+@pytest.mark.parametrize(("chance", "kind"), [(0.85, Unproven), (0.88, Legal)])
+def test_a_fish_is_home_only_when_the_count_has_all_but_surely_risen(chance, kind):
+    odds = odds_of(BARE) | {"safe": {"0": 1 - chance, "1": chance}}
+    assert isinstance(judge(game("G.../..../..../..../....", "1").ask.watch, odds), kind)
+
+
 def test_a_doubtful_space_that_the_move_does_not_touch_is_no_obstacle():
     assert isinstance(verdict(game(RIVER, "1"), "?.../..../.Y../..G./G..."), Legal)
 

@@ -28,7 +28,7 @@ SAME, MORE = "same", "more"
 _PLAIN_COLOUR = 0.99
 _LEAST_SHARE = 0.01
 _UNLIKELY = 0.02
-_LIKELY_ARRIVAL = 2.0  # a fish that could get home, and has left the river, mostly has
+_LIKELY_ARRIVAL = 1.5  # a fish that could get home, and has left the river, mostly has
 _FLIPPED_BETWEEN_ATTACKS = 0.01
 # Before looking: how often the safe area's count is off by so many, and stays so.
 _OFFSETS = {0: 0.8, 1: 0.12, 2: 0.03}
