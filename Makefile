@@ -12,7 +12,7 @@ play: $(VENV)/.game
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
 
-# About a quarter of an hour.
+# Slow: allow an hour.
 soak: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m soak
 	$(BIN)/python -m tests.bench.soak

@@ -234,10 +234,10 @@ class ThreadedCameraFeed(_Feed):
         self._thread.join(_ANSWER_S)
 
     def _capture(self, camera: Camera) -> tuple[float, Picture]:
-        """In a stroke, the next picture is taken while this one is searched for hands."""
+        """While anything moves, the next picture is taken as this one is read."""
         prefetched, self._prefetched = self._prefetched, None
         taken = prefetched.result() if prefetched else super()._capture(camera)
-        if self._pace is Pace.STROKE:
+        if self._pace is Pace.STROKE or self._looked_s - self._moved_s < STIRRED_S:
             self._prefetched = self._prefetcher.submit(super()._capture, camera)
         return taken
 
