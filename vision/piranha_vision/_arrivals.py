@@ -9,6 +9,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from piranha_vision._pixels import pixels_at
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.network import tones
 
@@ -22,9 +23,8 @@ _MOST_SUPPORT = 100.0  # small enough that a shadow cannot make a piece of a pla
 
 
 class Arrivals:
-    def __init__(self, centres: Array, size: tuple[int, int]) -> None:
-        places = np.rint(centres).astype(int)[:, None] + _DISC
-        self._x, self._y = np.moveaxis(np.clip(places, 0, np.array(size) - 1), -1, 0)
+    def __init__(self, centres: Array) -> None:
+        self._places = np.rint(centres).astype(int)[:, None] + _DISC
         self._before = np.zeros((len(centres), len(_DISC), 3), np.float32)
         self.forget()
 
@@ -38,7 +38,7 @@ class Arrivals:
         self._before, self._bare = self._discs(sheet), bare
 
     def _discs(self, sheet: Picture) -> Array:
-        discs = tones(cv2.blur(sheet, (3, 3))[self._y, self._x])
+        discs = tones(pixels_at(cv2.blur(sheet, (3, 3)), self._places))
         return np.asarray(discs - discs.mean(axis=1, keepdims=True))
 
     def support(self, sheet: Picture) -> Array:

@@ -8,13 +8,12 @@ import cv2
 import numpy as np
 
 from piranha_vision._landmarks import fit_move, seek
+from piranha_vision._pixels import PLANES
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.network import tones
 
 Sheet = TypeVar("Sheet", bound=Array)
 
-# Lightness, then blue against red.
-_PLANES = np.array([[0.25, 0.5, 0.25], [0.5, 0.0, -0.5]], np.float32)
 _BOTH = np.ones((1, 2), np.float32)
 _FAINT = 0.0015  # edges weaker than this count for less
 _PATCH_PX, _SEEK_PX = 7, 4  # on a sheet of half the size
@@ -26,7 +25,7 @@ def halved(sheet: Sheet) -> Sheet:
 
 def edges(half_sheet: Picture) -> Array:
     """For each pixel, a vector at twice its edge's angle, so that both sides of a line agree."""
-    planes = cv2.transform(tones(half_sheet), _PLANES)
+    planes = cv2.transform(tones(half_sheet), PLANES)
     east, south = cv2.Sobel(planes, -1, 1, 0, ksize=1), cv2.Sobel(planes, -1, 0, 1, ksize=1)
     across, down, both = (
         cv2.transform(cv2.multiply(*pair), _BOTH)

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
+from piranha_vision._pixels import pixels_at
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.board import Board
 from piranha_vision.colours import Swatch
@@ -38,8 +39,7 @@ def patches(sheet: Picture, centres: Array) -> Array:
     """The colours in a disc round each centre."""
     smooth = cv2.GaussianBlur(sheet, (3, 3), 0.8)
     places = np.rint(centres).astype(int)[..., None, :] + _DISC
-    x, y = np.moveaxis(np.clip(places, 0, np.array(sheet.shape[1::-1]) - 1), -1, 0)
-    return np.asarray(smooth[y, x])
+    return pixels_at(smooth, places)
 
 
 def _evened(colours: Array) -> Array:

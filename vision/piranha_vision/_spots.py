@@ -11,6 +11,7 @@ import numpy as np
 from piranha_vision._arrivals import Arrivals
 from piranha_vision._likeness import Likeness, has_plain_spots
 from piranha_vision._piles import are_real, count_weights, tally_name
+from piranha_vision._pixels import pixels_at
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.board import Board, Spot
 from piranha_vision.colours import Palette
@@ -63,10 +64,8 @@ def _likeness_for(profile: Profile) -> Likeness | None:
 
 def _is_white(sheet: Picture, centres: Array) -> Array:
     """Whether the middle of each spot is as bright as the camera can tell."""
-    x, y = np.moveaxis(
-        np.clip(centres[:, None] + _MIDDLE, 0, np.array(sheet.shape[1::-1]) - 1), -1, 0
-    ).astype(int)
-    return np.asarray((sheet[y, x].mean(axis=2) > _WHITE_LEVEL).mean(axis=1) > 0.4)
+    middles = pixels_at(sheet, centres[:, None] + _MIDDLE)
+    return np.asarray((middles.mean(axis=2) > _WHITE_LEVEL).mean(axis=1) > 0.4)
 
 
 def _odds(weights: Mapping[str, float]) -> dict[str, float]:
@@ -111,7 +110,7 @@ class SpotReader:
         self._usual_spots = np.array([spot.pieces == usual for spot in board.spots])
         self._areas = [(pile, board.mask(pile.outline)) for pile in board.piles]
         self._pile_kinds = max(kinds, key=len, default=())
-        self._arrivals = Arrivals(self._centres, board.size)
+        self._arrivals = Arrivals(self._centres)
         self._likeness = _likeness_for(profile)
         self._white_when_bare = _is_white(profile.bare, self._centres)
 

@@ -6,17 +6,16 @@ import cv2
 import numpy as np
 
 from piranha_vision._landmarks import fit_move, seek
+from piranha_vision._pixels import PLANES
 from piranha_vision.arrays import Array, Picture
 from piranha_vision.network import tones
 
-# Lightness, then blue against red.
-_PLANES = np.array([[0.25, 0.5, 0.25], [0.5, 0.0, -0.5]], np.float32)
 _PATCH_PX, _SEEK_PX = 10, 7  # a landmark's reach, and how far it is sought
 
 
 def shapes(sheet: Picture, reach_px: int = 7) -> Array:
     """Detail in lightness and in colour, evened out to about the same strength everywhere."""
-    planes = cv2.transform(tones(sheet), _PLANES)
+    planes = cv2.transform(tones(sheet), PLANES)
     detail = cv2.GaussianBlur(planes, (3, 3), 0.6) - cv2.blur(planes, (reach_px, reach_px))
     power = cv2.transform(detail * detail, np.ones((2, 2), np.float32))
     return np.asarray(detail / np.sqrt(cv2.blur(power, (2 * reach_px - 1,) * 2) + 0.03**2))
@@ -24,7 +23,7 @@ def shapes(sheet: Picture, reach_px: int = 7) -> Array:
 
 def thin_lines(sheet: Picture) -> Array:
     """Thin lines, such as gaps and print, as bytes about 128. Shading is broader, so drops out."""
-    grey = tones(cv2.transform(sheet, _PLANES[:1]))
+    grey = tones(cv2.transform(sheet, PLANES[:1]))
     detail = cv2.GaussianBlur(grey, (3, 3), 0.7) - cv2.blur(grey, (5, 5))
     detail /= cv2.sqrt(cv2.blur(detail * detail, (11, 11)) + 0.015**2)
     return np.asarray(np.clip(detail, -2, 2))
