@@ -1,10 +1,16 @@
 """What there is to say, without the words. Wording and language live in the firmware."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 Value = str | int
+ME = "me"  # the computer, among the players of a `players` slot
+
+
+def together(players: Iterable[str]) -> str:
+    """The value of a `players` slot. Always in one order, so that a recording of it is found."""
+    return "-".join(sorted(players, key=lambda player: (player == ME, player)))
 
 
 class Sound(StrEnum):
@@ -23,7 +29,8 @@ class Line:
 
     `slots` lists the values that each slot usually takes, so that phrases can be rendered ahead
     of time. A string is the key of a word, except in the slots named `player` (a seat, called by
-    its name if it has one) and `text` (spoken as it is). The slot `count` picks the plural form.
+    its name if it has one), `players` (several, put `together`) and `text` (spoken as it is). The
+    slot `count` picks the plural form.
     """
 
     key: str

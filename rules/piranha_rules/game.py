@@ -100,6 +100,7 @@ class Release:
 @dataclass(frozen=True)
 class Over:
     winners: tuple[str, ...]
+    verdict: Speech = ()  # in place of the table's own, which names the winners
 
 
 Ask = Roll | Arrange | Choose | Release | Over

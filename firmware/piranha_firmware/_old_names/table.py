@@ -4,6 +4,7 @@ A Host is today's TableState, with every attribute that it had forwarded to that
 """
 
 from enum import StrEnum
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
@@ -171,6 +172,7 @@ def play(module: Any) -> None:
     new = _today(module)
     define(
         module,
+        APPLAUSE_S=import_module("piranha_firmware.table._scenes.ending").APPLAUSE_S,
         play=lambda host: new.play(host),
         stand_lever_up=lambda host: new.stand_lever_up(host.dialogue, host.game, host.lever),
         resume=lambda host: new.resume(host),

@@ -105,7 +105,7 @@ def play_one_game(plan: Plan, store: Store, players: int, record_to: Path | None
     loop, simulation.stage.watching = simulation.loop, True
     recorder = Recorder(loop, record_to) if record_to else None
     try:
-        while loop.scene is not SceneName.OVER:
+        while loop.scene is not SceneName.OVER or not loop.table.state.dialogue.heard:
             _turn(loop, clock)
             if simulation.children.disagreements:
                 raise SimulationFailed("The referee's position differs from the simulated toy.")

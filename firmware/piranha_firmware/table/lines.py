@@ -70,6 +70,7 @@ UNSURE = line("unsure")  # I can't quite see: nudge the pieces into their places
 TAP_TO_CARRY_ON = line("tap_to_carry_on")  # asks: or tap to carry on
 SEE_AGAIN = line("see_again")  # I can see where everything is again
 WINS = line("wins", player=PLAYERS)
+TIE = line("tie", players=PLAYERS)  # two or more share the win, perhaps with the computer
 I_WIN = line("i_win")  # the computer won, graciously
 WELL_PLAYED = line("well_played")  # to everyone
 

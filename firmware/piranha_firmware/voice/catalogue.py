@@ -2,7 +2,7 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,6 +52,11 @@ class Catalogue:
         if isinstance(value, int) and 0 <= value < len(self.numbers):
             return Word({"plain": self.numbers[value]})
         return self.words.get(str(value), Word({"plain": str(value)}))
+
+    def listed(self, names: Sequence[str]) -> str:
+        from babel.lists import format_list  # slow to import, and most commands never speak
+
+        return format_list(names, locale=self.language)
 
     def _plural_form(self, count: int) -> str:
         from babel import Locale  # slow to import, and most commands never speak

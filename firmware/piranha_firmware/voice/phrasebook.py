@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from piranha_firmware.voice.catalogue import Word, catalogue
-from piranha_rules.cues import Cue, Script, Sound, Speech, Value
+from piranha_rules.cues import ME, Cue, Script, Sound, Speech, Value, together
 
 MAX_TEXT_CHARS = 80  # of a name or an address; the rest is dropped
 _SAMPLE_ADDRESS = "192.168.1.20:8080"
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
+_AS_TYPED = ("{player}", "{players}", "{text}")
 _PAUSE = re.compile(r"[,.!?]")
 
 
@@ -66,7 +67,7 @@ class Phrasebook:
 
         def filled(sentence: str, words: Mapping[str, Word]) -> str:
             text = sentence.format_map(words)
-            return text if sentence.startswith(("{player}", "{text}")) else _capitalised(text)
+            return text if sentence.startswith(_AS_TYPED) else _capitalised(text)
 
         caption = " ".join(filled(sentence, shown) for sentence in sentences)
         name = self._names.get(str(cue.values.get("player")), "")
@@ -78,15 +79,22 @@ class Phrasebook:
         """How a slot's value is shown, and how it is spoken."""
         word = catalogue(self.language).word(value)
         if slot == "player":
-            seat = _capitalised(format(word))
-            name = self._names.get(str(value), "")
-            shown, spoken = name or seat, _speakable(name) or seat
+            shown, spoken = self._called(str(value))
+        elif slot == "players":
+            everyone = [self._called(player) for player in str(value).split("-")]
+            shown, spoken = map(catalogue(self.language).listed, zip(*everyone, strict=True))
         elif slot == "text":
             shown = _printable(str(value))
             spoken = self._dictated(shown)
         else:
             return word, word
         return Word({"plain": shown}), Word({"plain": spoken})
+
+    def _called(self, player: str) -> tuple[str, str]:
+        word = format(catalogue(self.language).word(player))
+        seat = word if player == ME else _capitalised(word)
+        name = self._names.get(player, "")
+        return name or seat, _speakable(name) or seat
 
     def _dictated(self, address: str) -> str:
         """A web address digit by digit, with its signs named and pauses for typing."""
@@ -109,11 +117,22 @@ def every_cue(scripts: Sequence[Script]) -> Iterator[Cue]:
     """Each line with each of its usual values. An open `player` slot takes any game's players."""
     lines = [line for script in scripts for line in script.lines]
     players = dict.fromkeys(player for line in lines for player in line.slots.get("player", ()))
-    open_slots: dict[str, Sequence[Value]] = {"player": list(players), "text": [_SAMPLE_ADDRESS]}
+    tables = dict.fromkeys(tuple(line.slots.get("player", ())) for line in lines)
+    open_slots: dict[str, Sequence[Value]] = {
+        "player": list(players),
+        "players": list(dict.fromkeys(group for seats in tables for group in _groups(seats))),
+        "text": [_SAMPLE_ADDRESS],
+    }
     for line in lines:
         domains = [values or open_slots.get(slot, ()) for slot, values in line.slots.items()]
         for values in itertools.product(*domains):
             yield Cue(line, dict(zip(line.slots, values, strict=True)))
+
+
+def _groups(seats: Sequence[Value]) -> Iterator[str]:
+    """Any two or more of one game's players, one of whom may be the computer."""
+    for size in range(2, len(seats) + 1):
+        yield from map(together, itertools.combinations([*map(str, seats), ME], size))
 
 
 def _capitalised(text: str) -> str:

@@ -9,7 +9,7 @@ from piranha_firmware.text import reason
 from piranha_firmware.voice.cache import SentenceCache
 from piranha_firmware.voice.phrasebook import Phrasebook, every_cue
 from piranha_firmware.voice.piper import Piper
-from piranha_rules.cues import Cue, Script
+from piranha_rules.cues import ME, Cue, Script
 
 _MAX_FAILURES_RUNNING = 3
 
@@ -21,9 +21,9 @@ def repertoire(scripts: Sequence[Script], language: str, names: Mapping[str, str
     brief.seat(names)
 
     def need(cue: Cue) -> tuple[bool, ...]:
-        player = cue.values.get("player")
-        seated = player in names
-        someone_else = bool(names) and player is not None and not seated
+        named = str(cue.values.get("player") or cue.values.get("players", ""))
+        seated = all(player in (*names, ME) for player in named.split("-"))
+        someone_else = bool(names and named) and not seated
         heard_often = len(full.variants(cue)) > 1  # that is why it has variants
         one_of_many = sum(map(len, cue.line.slots.values())) > 8
         return someone_else, not heard_often, not seated, one_of_many

@@ -42,6 +42,8 @@ def test_every_value_has_its_word_in_the_form_asked_for_and_no_form_is_spare(lan
                 value = cue.values[slot]
                 if isinstance(value, int):
                     assert value < len(book.numbers)
+                elif slot == "players":
+                    used |= {(player, "plain") for player in value.split("-")}
                 elif slot != "text":
                     assert (form or "plain") in book.words[value].forms, (cue, form)
                     used |= {(value, form or "plain"), (value, "plain")}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._names import SceneName
+from piranha_firmware.table._scenes.ending import ending
 from piranha_firmware.table._scenes.real_die import follow
 from piranha_firmware.table._scenes.release import release
 from piranha_firmware.table._scenes.turn import arrange, decide, roll
@@ -17,11 +18,9 @@ from piranha_firmware.table._state import (
     TableState,
 )
 from piranha_firmware.table._state.game import Attacking
-from piranha_rules.cues import Sound
 from piranha_rules.game import Arrange, Choose, Over, Release, Roll
 from piranha_rules.referee import Option
 
-APPLAUSE_S = 4.0
 FACTS_BEFORE_THE_MENU_IS_EXPLAINED = 8  # a few turns, so that it does not hold up the first roll
 
 
@@ -57,7 +56,7 @@ def play(table: TableState) -> Scene[None]:
                     yield from stand_lever_up(dialogue, game, table.lever)
                 facts = yield from release(table, ask, expected=players_are_with_us)
             case Over():
-                yield from _applaud(dialogue, game, ask)
+                yield from ending(table, ask)
                 return
         players_are_with_us |= not (isinstance(ask, Roll) and ask.by_computer)
         game.keep(facts)
@@ -99,14 +98,3 @@ def restore(
     dialogue.enter(SceneName.MOVE)
     yield from until_heard(dialogue)
     game.keep((yield from arrange(senses, dialogue, game, ask)))
-
-
-def _applaud(dialogue: Dialogue, game: CurrentGame, over: Over) -> Scene[None]:
-    assert game.record
-    dialogue.enter(SceneName.OVER)
-    game.finish()
-    computers = game.record.seating.computers
-    cheers = (lines.I_WIN() if p in computers else lines.WINS(player=p) for p in over.winners)
-    fanfare = (Sound.FANFARE,) if over.winners else ()
-    dialogue.say(*fanfare, *cheers, lines.WELL_PLAYED())
-    yield from until_heard(dialogue, APPLAUSE_S)
