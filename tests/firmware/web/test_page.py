@@ -4,82 +4,14 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games._river.paint import CENTRES
 from piranha_firmware.table.inputs import NewGame, Seat
 from tests.firmware.lids.entry import ENTRY, learn_lids
-from tests.firmware.web.served import CHROMIUM_FLAGS, LAPTOP, PHONE, served
-from tests.needs import need_program
-
-PATIENCE_MS = 30_000
-TWO_PLAYERS = NewGame("piranha", (Seat("green"), Seat("yellow")))
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = need_program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens the page, and fails the test if it throws, breaks its CSP or asks another host."""
-    faults, contexts = [], []
-
-    def visit(url, device=LAPTOP, script=""):
-        contexts.append(browser.new_context(**device, reduced_motion="reduce"))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.add_init_script(script)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Security" in line.text and faults.append(line.text))
-        page.on("request", lambda asked: asked.url.startswith(url) or faults.append(asked.url))
-        page.goto(url)
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def table(tmp_path):
-    with served(tmp_path) as table:
-        yield table
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def choose(page, key):
-    page.click(f'#choices [data-key="{key}"]')
-
-
-def roll(page, table, face, player):
-    """Waits as a child would, for the button to light up."""
-    expect(page.locator("#players [aria-current=true]")).to_contain_text(player)
-    expect(page.locator("#button[data-glow=on]")).to_have_text("Roll")
-    table.faces.append(face)
-    page.keyboard.press("Space")
-    expect(page.locator("#die")).to_have_accessible_name(f"The die shows {face}")
-
-
-def drag(page, piece, place, board="#toy"):
-    page.locator(f"{board} {piece}").last.hover()
-    page.mouse.down()
-    box = page.locator(f'{board} [data-place="{place}"]').bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
-    page.mouse.up()
-
-
-def fish(colour, place):
-    return f'[data-colour="{colour}"][data-at="{place}"]'
+from tests.firmware.web.browsing import TWO_PLAYERS, button, choose, drag, fish, roll
+from tests.firmware.web.served import PHONE, served
 
 
 def test_a_game_is_started_dragged_through_an_attack_and_won(visit, table):

@@ -1,0 +1,36 @@
+"""What a person does on the page."""
+
+from playwright.sync_api import expect
+
+from piranha_firmware.table.inputs import NewGame, Seat
+
+TWO_PLAYERS = NewGame("piranha", (Seat("green"), Seat("yellow")))
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def choose(page, key):
+    page.click(f'#choices [data-key="{key}"]')
+
+
+def roll(page, table, face, player):
+    """Waits as a child would, for the button to light up."""
+    expect(page.locator("#players [aria-current=true]")).to_contain_text(player)
+    expect(page.locator("#button[data-glow=on]")).to_have_text("Roll")
+    table.faces.append(face)
+    page.keyboard.press("Space")
+    expect(page.locator("#die")).to_have_accessible_name(f"The die shows {face}")
+
+
+def drag(page, piece, place, board="#toy"):
+    page.locator(f"{board} {piece}").last.hover()
+    page.mouse.down()
+    box = page.locator(f'{board} [data-place="{place}"]').bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
+    page.mouse.up()
+
+
+def fish(colour, place):
+    return f'[data-colour="{colour}"][data-at="{place}"]'
