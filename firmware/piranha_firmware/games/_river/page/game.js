@@ -118,13 +118,13 @@ function lesson(step) {
   return { element: river.element, words };
 }
 
-function ruleFields(rules) {
+function ruleFields(rules, usual) {
   const marbles = COLOURS.map((colour) => `${colour}_fish`);
-  const most = Math.max(...marbles.map((name) => rules[name]));
+  const most = (given) => Math.max(...marbles.map((name) => given[name]));
   const fewer = (count) =>
-    Object.fromEntries(marbles.map((name) => [name, Math.min(count, rules[name])]));
+    Object.fromEntries(marbles.map((name) => [name, Math.min(count, usual[name])]));
   return [
-    numberField("Fish each", most, most, fewer),
+    numberField("Fish each", most(rules), most(usual), fewer),
     numberField("Piranhas", rules.piranhas, SLOTS.length, (piranhas) => ({ piranhas })),
     switchField("The piranha row costs a step", "piranha_row_costs_a_step", rules),
     switchField("A fish may swim less than the roll", "short_moves", rules),

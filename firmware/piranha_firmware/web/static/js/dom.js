@@ -59,3 +59,14 @@ export function openDialog(id) {
   byId(id).querySelector(".problem").textContent = "";
   byId(id).showModal();
 }
+
+/** Asks before something that cannot be taken back. `yes` and `no` label the two answers. */
+export function makeSure(question, yes, no) {
+  const dialog = byId("sure");
+  byId("sure-question").textContent = question;
+  byId("sure-yes").textContent = yes;
+  byId("sure-no").textContent = no;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((done) => (dialog.onclose = () => done(dialog.returnValue === "yes")));
+}

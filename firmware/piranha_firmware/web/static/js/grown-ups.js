@@ -1,7 +1,7 @@
 // The voice's settings, the set-ups, the parts and the doctor.
 
 import { order, request, send } from "./api.js";
-import { byId, capital, el, fill, openDialog } from "./dom.js";
+import { byId, capital, el, fill, makeSure, openDialog } from "./dom.js";
 import { GAMES } from "./games.js";
 import { voiceFor } from "./voice.js";
 
@@ -61,11 +61,9 @@ byId("doctor").onclick = async () => {
 };
 
 byId("forget").onclick = async () => {
-  if (
-    confirm("Every browser will have to be paired again. Forget them all?") &&
-    (await send("forget", {}))
-  )
-    dialog.close();
+  const question = "Every browser will have to be paired again. Forget them all?";
+  if (!(await makeSure(question, "Forget them", "Keep them"))) return;
+  if (await send("forget", {})) dialog.close();
 };
 
 byId("open-grown-ups").onclick = () => openDialog("grown-ups");

@@ -1,93 +1,97 @@
-// The form that starts a game.
+// The form that starts a game. Each game has a draft of its own, which outlasts the dialog.
 
 import { order, request } from "./api.js";
-import { art, byId, capital, el, openDialog } from "./dom.js";
+import { art, byId, el, makeSure, openDialog } from "./dom.js";
 import { GAMES } from "./games.js";
+import { seatsPart } from "./seats.js";
 
-const MAX_NAME = 24;
-const SITTERS = {
-  child: "A child",
-  gentle: "Computer, gentle",
-  best: "Computer, best",
-  nobody: "Nobody",
-};
+// A part takes the game as it is offered, and its last board if there is one. It returns its
+// `element`, and a `read` that gives its share of the order.
+const PARTS = [seatsPart, ownDiePart, rulesPart];
+const form = document.querySelector("#new-game form");
+const drafts = new Map();
+let draft = null; // the one on show
 let table = null;
 
 export function showNewGame(state) {
   table = state.table;
 }
 
-function seatRow({ player, name, computer }, plays) {
-  const label = capital(player);
-  const options = Object.entries(SITTERS).map(([value, words]) => el("option", { value }, words));
-  const sitter = el("select", { "aria-label": `Who plays ${label}` }, ...options);
-  const input = el("input", {
-    value: name ?? "",
-    placeholder: label,
-    maxLength: MAX_NAME,
-    autocomplete: "off",
-    "aria-label": `${label}'s name`,
-  });
-  const earlier = el("button", { type: "button", "aria-label": `Seat ${label} earlier` }, "↑");
-  const row = el("li", { "data-player": player }, art(player), input, sitter, earlier);
-  sitter.value = plays ? computer || "child" : "nobody";
-  sitter.onchange = () => row.classList.toggle("empty", sitter.value === "nobody");
-  sitter.onchange();
-  input.oninput = () => {
-    if (sitter.value === "nobody") sitter.value = "child";
-    sitter.onchange();
-  };
-  earlier.onclick = () => row.previousSibling && row.after(row.previousSibling);
-  return row;
-}
-
-function readSeats() {
-  return [...byId("seats").querySelectorAll("li:not(.empty)")].map((row) => {
-    const sitter = row.querySelector("select").value;
-    return {
-      player: row.dataset.player,
-      name: row.querySelector("input").value.trim(),
-      computer: sitter === "child" ? "" : sitter,
-    };
-  });
-}
-
-function offer(game, { players, rules, follows_real_die, real_die }) {
-  const last =
-    (table.game === game && table.board?.players) ||
-    players.slice(0, 2).map((player) => ({ player }));
-  const seated = last.filter((seat) => players.includes(seat.player));
-  const others = players.filter((player) => !seated.some((seat) => seat.player === player));
-  byId("seats").replaceChildren(
-    ...seated.map((seat) => seatRow(seat, true)),
-    ...others.map((player) => seatRow({ player }, false)),
+function ownDiePart({ follows_real_die, real_die }, last) {
+  const checked = Boolean(follows_real_die && (last?.real_die ?? real_die));
+  const box = el("input", { type: "checkbox", checked });
+  const words = el(
+    "span",
+    {},
+    "We throw the toy's own die",
+    el("small", {}, "Nobody taps to roll. The companion follows the moves."),
   );
-
-  const ownDie = byId("throw-own-die");
-  ownDie.parentElement.hidden = !follows_real_die;
-  ownDie.checked = Boolean(follows_real_die && (real_die || table.board?.real_die));
-
-  const fields = GAMES[game].ruleFields(rules);
-  byId("rules").replaceChildren(...fields.map((field) => field.element));
-  const form = document.querySelector("#new-game form");
-  form.addEventListener("invalid", unfoldRules, true);
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const chosen = Object.assign({}, ...fields.map((field) => field.read()));
-    const wanted = { game, seats: readSeats(), rules: chosen, real_die: ownDie.checked };
-    if (await order("new-game", wanted)) byId("new-game").close();
+  return {
+    element: el("label.option", { hidden: !follows_real_die }, box, words),
+    read: () => ({ real_die: box.checked }),
   };
 }
 
-function unfoldRules() {
-  byId("rules").parentElement.open = true;
+function rulesPart({ game, rules: usual }, last) {
+  const fieldsFor = (rules) => GAMES[game].ruleFields(rules, usual);
+  const rulesOf = (fields) => Object.assign({}, ...fields.map((field) => field.read()));
+  const list = el("div.stack");
+  const tag = el("span.tag", {}, "changed");
+  const reset = el("button", { type: "button" }, "Back to the usual rules");
+  const element = el("details", {}, el("summary", {}, "House rules", tag), list, reset);
+  let fields = [];
+
+  function markChanges() {
+    const [now, before] = [fields, fieldsFor(usual)].map((each) => JSON.stringify(rulesOf(each)));
+    tag.hidden = reset.hidden = now === before;
+  }
+
+  function show(rules) {
+    fields = fieldsFor(rules);
+    list.replaceChildren(...fields.map((field) => field.element));
+    markChanges();
+  }
+
+  show({ ...usual, ...last?.rules });
+  element.open = !tag.hidden;
+  element.oninput = markChanges;
+  element.addEventListener("invalid", () => (element.open = true), true);
+  reset.onclick = () => show(usual);
+  return { element, read: () => ({ rules: rulesOf(fields) }) };
 }
+
+function newDraft(game, offered) {
+  const last = table.game === game ? table.board : null;
+  const parts = PARTS.map((part) => part({ game, ...offered }, last));
+  const read = () => Object.assign({ game }, ...parts.map((part) => part.read()));
+  return { game, parts, read, saved: JSON.stringify(read()) };
+}
+
+const isEdited = ({ read, saved }) => JSON.stringify(read()) !== saved;
+
+function offer(game, offered) {
+  if (!drafts.has(game)) drafts.set(game, newDraft(game, offered));
+  draft = drafts.get(game);
+  byId("draft").replaceChildren(...draft.parts.map((part) => part.element));
+}
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  const question = "A game is under way. End it, and start the new one?";
+  if (table.board?.winners === null && !(await makeSure(question, "End it", "Keep it"))) return;
+  if (!(await order("new-game", draft.read()))) return;
+  draft.saved = JSON.stringify(draft.read());
+  byId("new-game").close();
+};
 
 byId("open-new-game").onclick = async () => {
   const games = (await request("games"))?.value;
   if (!games) return;
   const names = Object.keys(GAMES).filter((name) => name in games);
-  const current = names.includes(table.game) ? table.game : names[0];
+  const onTable = names.includes(table.game) ? table.game : names[0];
+  // The game on the table may have been started elsewhere, or have gained a player.
+  if (drafts.has(onTable) && !isEdited(drafts.get(onTable))) drafts.delete(onTable);
+  const current = draft && isEdited(draft) ? draft.game : onTable;
   byId("game-choice").replaceChildren(
     ...names.map((name) => {
       const radio = el("input", {

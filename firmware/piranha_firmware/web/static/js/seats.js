@@ -1,0 +1,60 @@
+// Who sits where, in the form that starts a game.
+
+import { art, capital, el } from "./dom.js";
+
+const MAX_NAME = 24;
+const SITTERS = {
+  child: "A child",
+  gentle: "Computer, gentle",
+  best: "Computer, best",
+  nobody: "Nobody",
+};
+
+function seatRow({ player, name, computer }, plays) {
+  const label = capital(player);
+  const options = Object.entries(SITTERS).map(([value, words]) => el("option", { value }, words));
+  const sitter = el("select", { "aria-label": `Who plays ${label}` }, ...options);
+  const input = el("input", {
+    value: name ?? "",
+    placeholder: label,
+    maxLength: MAX_NAME,
+    autocomplete: "off",
+    "aria-label": `${label}'s name`,
+  });
+  const earlier = el("button", { type: "button", "aria-label": `Seat ${label} earlier` }, "↑");
+  const row = el("li", { "data-player": player }, art(player), input, sitter, earlier);
+  sitter.value = plays ? computer || "child" : "nobody";
+  sitter.onchange = () => row.classList.toggle("empty", sitter.value === "nobody");
+  sitter.onchange();
+  input.oninput = () => {
+    if (sitter.value === "nobody") sitter.value = "child";
+    sitter.onchange();
+  };
+  earlier.onclick = () => row.previousSibling && row.after(row.previousSibling);
+  return row;
+}
+
+function readSeat(row) {
+  const sitter = row.querySelector("select").value;
+  return {
+    player: row.dataset.player,
+    name: row.querySelector("input").value.trim(),
+    computer: sitter === "child" ? "" : sitter,
+  };
+}
+
+export function seatsPart({ players }, last) {
+  const wanted = last?.players ?? players.slice(0, 2).map((player) => ({ player }));
+  const seated = wanted.filter((seat) => players.includes(seat.player));
+  const others = players.filter((player) => !seated.some((seat) => seat.player === player));
+  const list = el(
+    "ol",
+    { id: "seats" },
+    ...seated.map((seat) => seatRow(seat, true)),
+    ...others.map((player) => seatRow({ player }, false)),
+  );
+  return {
+    element: el("div", {}, el("h3", {}, "Who plays? The first one starts."), list),
+    read: () => ({ seats: [...list.querySelectorAll("li:not(.empty)")].map(readSeat) }),
+  };
+}
