@@ -23,6 +23,8 @@ class Started(Fact):
     computers: Mapping[str, str] = field(default_factory=dict)  # player -> level
     first_game: bool = False
     die: str | None = None  # REAL when the players throw the toy's own
+    variant: str | None = None  # one of the game's own; None for the published rules
+    head_start: str | None = None  # the player who has one
 
 
 @dataclass(frozen=True)

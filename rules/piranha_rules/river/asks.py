@@ -19,13 +19,14 @@ from piranha_rules.game import (
     Roll,
 )
 from piranha_rules.referee import SEEN, Foul, Layout, Legal, Odds, Option, Partial, Watch
-from piranha_rules.river import _real_die, _safe_area, evidence, fouls, lines
+from piranha_rules.river import _real_die, _safe_area, _variant_story, evidence, fouls, lines
 from piranha_rules.river.board import FLIPPED, SAFE, Move, Position, parse_river, write_river
 from piranha_rules.river.chooser import best_move
 from piranha_rules.river.evidence import MORE, layout_of
 from piranha_rules.river.facts import (
     Amended,
     Attacked,
+    Caught,
     Claimed,
     Moved,
     Placed,
@@ -48,10 +49,12 @@ def ask(state: State) -> Ask:
             return _swim(state)
         case Phase.ATTACK:
             return _attack(state)
+        case Phase.TIDY if state.told_caught is not None:
+            return _count_catch(state)
         case Phase.TIDY:
             return _tidy(state)
         case Phase.OVER:
-            return Over(state.winners)
+            return Over(state.winners, _variant_story.verdict(state))
 
 
 def _roll(state: State) -> Roll:
@@ -111,8 +114,9 @@ def _options(state: State, moves: Iterable[Move], kind: type[Moved]) -> tuple[Op
 def _swim(state: State) -> Arrange:
     player, position = state.turn, state.position
     # A slow child's tap to move on may land after the question, and must not win the game.
-    would_win = position.safe[player] == position.fish_each - 1
-    make_sure = lines.ALL_HOME(colour=player) if would_win else None
+    is_last = position.safe[player] == position.fish_each - 1
+    sure = lines.ALL_HOME if is_last else lines.REALLY_HOME
+    make_sure = sure(colour=player) if state.to_go(player) == 1 else None
     home = Choice("home", lines.GOT_HOME(colour=player), (Swam(player, home=True),), make_sure)
     unseen = Choose((), (home,) * state.could_get_home, (Swam(player, home=False),))
     adopt = partial(_as_it_is, state, True)
@@ -173,6 +177,14 @@ def _attack(state: State) -> Release:
         unseen,
         lambda loaded: (lines.MISCOUNTED(count=loaded, wanted=count),),
     )
+
+
+def _count_catch(state: State) -> Choose:
+    """A team must know how many were eaten, and a stray tap must not lose them the game."""
+    would_lose = state.eaten + 1 >= state.goal.appetite
+    question = lines.CAUGHT_ANOTHER() if state.told_caught else lines.CAUGHT_ANY()
+    caught = Choice("caught", question, (Caught(),), lines.REALLY_CAUGHT() if would_lose else None)
+    return Choose(() if state.told_caught else (lines.FLIP_BACK(),), (caught,), (Tidied(),))
 
 
 def _tidy(state: State) -> Arrange:
@@ -252,6 +264,8 @@ def excuses(state: State) -> tuple[Choice, ...]:
     if state.phase not in (Phase.ROLL, Phase.SWIM):
         return ()
     skip = Choice("skip", lines.SKIP(player=state.turn), (Skipped(state.turn),))
+    if len(state.players) == 1:
+        return (skip,)  # the last of a team
     leavers = sorted(state.players, key=lambda player: player != state.turn)
     return (skip, *(Choice(p, lines.LEAVE(player=p), (Left(p),)) for p in leavers))
 

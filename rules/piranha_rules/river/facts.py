@@ -72,4 +72,9 @@ class Claimed(Fact):
     player: str | None = None
 
 
-FACTS = (Moved, Amended, Swam, Blocked, Attacked, Tidied, Placed, Spotted, Claimed)
+@dataclass(frozen=True)
+class Caught(Fact):
+    """The team's word that an attack which the camera did not see took one more fish."""
+
+
+FACTS = (Moved, Amended, Swam, Blocked, Attacked, Tidied, Placed, Spotted, Claimed, Caught)

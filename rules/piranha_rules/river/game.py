@@ -15,7 +15,7 @@ from piranha_rules.game import (
     view_seats,
 )
 from piranha_rules.referee import Foul, Layout, Odds, Option, Watch
-from piranha_rules.river import asks, evidence, lines, story
+from piranha_rules.river import _variant_story, asks, evidence, lines
 from piranha_rules.river.board import COLOURS, FLIPPED, SAFE, Position, write_river
 from piranha_rules.river.facts import FACTS
 from piranha_rules.river.house import PIRANHA, HouseRules
@@ -58,6 +58,7 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
 
 
 def view(state: State) -> dict[str, Any]:
+    goal = state.goal
     return {
         "players": view_seats(state.started, state.players),
         "turn": state.turn,
@@ -69,6 +70,8 @@ def view(state: State) -> dict[str, Any]:
         "river": write_river(state.position.fish) if state.known else None,
         "safe": {player: state.position.safe[player] for player in state.players},
         "fish_each": state.position.fish_each,
+        "needs": {player: state.needs(player) for player in state.players},
+        "team": {"eaten": state.eaten, "appetite": goal.appetite} if goal.is_team else None,
         "piranhas": state.piranhas if state.phase is Phase.ATTACK else 0,
     }
 
@@ -85,7 +88,7 @@ PIRANHA_PANIC = Game(
     sequel=sequel,
     ask=asks.ask,
     restoring=asks.restoring,
-    tell=story.tell,
+    tell=_variant_story.tell,
     hint=asks.hint,
     excuses=asks.excuses,
     correct=asks.correct,

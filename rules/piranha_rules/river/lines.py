@@ -116,6 +116,22 @@ NARROW_ESCAPE = line("narrow_escape", colour=COLOURS)  # a piranha came up right
 EATEN_UNSEEN = line("eaten_unseen")  # no camera: any eaten fish start again
 TIDIED = line("tidied")  # asks: tap when every space is blue
 
+# Variants
+_TEAM_COUNTS = tuple(range(1, 13))
+FIRST_TO = line("first_to", count=(1, 2, 3))  # the first with this many fish home wins
+HEAD_START = line("head_start", player=COLOURS, count=(1, 2))  # needs only this many
+REALLY_HOME = line("really_home", colour=COLOURS)  # as ALL_HOME, where fewer fish win
+TEAM_GOAL = line("team_goal", count=_TEAM_COUNTS)  # all together: bring this many home
+APPETITE = line("appetite", count=_TEAM_COUNTS)  # before the piranhas have caught this many
+TEAM_TO_GO = line("team_to_go", count=_TEAM_COUNTS)  # this many more to bring home
+PIRANHAS_TO_GO = line("piranhas_to_go", count=_TEAM_COUNTS)  # they win with this many more
+CHEER_THEM_ON = line("cheer_them_on", player=COLOURS)  # all their fish are home, so no more turns
+CAUGHT_ANY = line("caught_any")  # asks, with no camera: was a fish caught?
+CAUGHT_ANOTHER = line("caught_another")  # asks
+REALLY_CAUGHT = line("really_caught")  # asks again, before a loss that nobody saw
+TEAM_WINS = line("team_wins")
+PIRANHAS_FULL = line("piranhas_full")  # the piranhas win; nobody is to blame, and no fish is hurt
+
 # The menu
 SKIP = line("skip", player=COLOURS)  # asks: skip this player's turn?
 LEAVE = line("leave", player=COLOURS)  # asks: is this player leaving the game?

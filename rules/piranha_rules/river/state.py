@@ -6,12 +6,14 @@ from enum import Enum, auto
 
 from piranha_rules.facts import REAL, Fact, Joined, Left, Rolled, Skipped, Started, Won
 from piranha_rules.game import GENTLE, Facts, as_fields, next_after, with_player
+from piranha_rules.river._variants import Goal, goal_of
 from piranha_rules.river.board import SAFE, SLOTS, START, Move, Position, parse_river, row_of
 from piranha_rules.river.chooser import best_move, gentle_move
 from piranha_rules.river.facts import (
     Amended,
     Attacked,
     Blocked,
+    Caught,
     Claimed,
     Moved,
     Placed,
@@ -52,6 +54,25 @@ class State:
     furthest_behind: Mapping[str, int] = field(default_factory=dict)
     winners: tuple[str, ...] = ()
     before_throw: "State | None" = None  # as `before_move`, for a move with an unseen die
+    goal: Goal = field(default_factory=Goal)
+    eaten: int = 0  # in the whole game, as far as the camera saw or a team has told
+    # After an unseen attack on a team: how many fish the players have said were caught.
+    told_caught: int | None = None
+
+    def needs(self, player: str) -> int:
+        """The fish that must get home for this player to win. A team brings them between them."""
+        goal, position = self.goal, self.position
+        if not goal.is_team:
+            return min(goal.fish, position.fish_each) - (player == goal.head_start)
+        still_out = sum(position.fish_each - position.safe[each] for each in self.players)
+        return min(goal.fish, sum(position.safe.values()) + still_out)
+
+    def to_go(self, player: str) -> int:
+        safe = self.position.safe
+        return self.needs(player) - (sum(safe.values()) if self.goal.is_team else safe[player])
+
+    def has_finished(self, player: str) -> bool:
+        return self.position.safe[player] >= self.position.fish_each
 
     @property
     def known(self) -> bool:
@@ -84,6 +105,8 @@ class State:
     @property
     def could_get_home(self) -> bool:
         """Whether this roll can bring a fish to safety, as far as anyone can tell."""
+        if self.has_finished(self.turn):
+            return False
         if self.unseen_steps is None:
             return any(move.target == SAFE for move in self.moves)
         return _reaches_home(self, self.turn, self.unseen_steps.get(self.turn, 0) + self.roll)
@@ -99,7 +122,8 @@ def begin(started: Started) -> State:
     rules = HouseRules(**as_fields(started.rules))
     players = started.players
     position = Position({}, dict.fromkeys(players, 0), rules.fish_each(players))
-    return State(started, rules, players, players[0], position)
+    goal = goal_of(started, position.fish_each)
+    return State(started, rules, players, players[0], position, goal=goal)
 
 
 def apply(state: State, fact: Fact) -> State:
@@ -113,9 +137,10 @@ def apply(state: State, fact: Fact) -> State:
             return _moved(state.before_move or state, Move(fact.origin, fact.target))
         case Swam(home=home):
             return _next_turn(_swam_unseen(state, home))
-        case Attacked(eaten=eaten, seen=seen):
-            state = replace(state, position=state.position.without(eaten), phase=Phase.TIDY)
-            return _note_standings(state) if seen else _unknown(state)
+        case Attacked():
+            return _attacked(state, fact)
+        case Caught():
+            return replace(state, eaten=state.eaten + 1, told_caught=(state.told_caught or 0) + 1)
         case Blocked() | Skipped() | Tidied():
             return _next_turn(state)
         case Spotted(unclaimed=unclaimed):
@@ -139,18 +164,38 @@ def apply(state: State, fact: Fact) -> State:
 def sequel(state: State) -> Facts:
     if state.phase is Phase.OVER:
         return ()
-    position = state.position
-    home = tuple(player for player in state.players if position.safe[player] == position.fish_each)
-    if home or len(state.players) == 1:
-        return (Won(home or state.players),)
+    if home := tuple(player for player in state.players if state.to_go(player) <= 0):
+        return (Won(home),)
+    if state.goal.is_team and state.eaten >= state.goal.appetite:
+        return (Won(()),)
+    if len(state.players) == 1 and not state.goal.is_team:
+        return (Won(state.players),)
     if state.phase is Phase.SWIM and state.known and not state.moves:
         return (Blocked(state.turn),)
     return ()
 
 
 def _next_turn(state: State) -> State:
-    turn, played = next_after(state.turn, state.players), state.turns_played + 1
-    return replace(state, turn=turn, turns_played=played, phase=Phase.ROLL, before_move=None)
+    """In a team game, a player whose fish are all home has no more turns."""
+    swimmers = tuple(p for p in state.players if p == state.turn or not state.has_finished(p))
+    return replace(
+        state,
+        turn=next_after(state.turn, swimmers if state.goal.is_team else state.players),
+        turns_played=state.turns_played + 1,
+        phase=Phase.ROLL,
+        before_move=None,
+        told_caught=None,
+    )
+
+
+def _attacked(state: State, fact: Attacked) -> State:
+    position, eaten = state.position.without(fact.eaten), state.eaten + len(fact.eaten)
+    state = replace(state, position=position, eaten=eaten, phase=Phase.TIDY)
+    if fact.seen:
+        return _note_standings(state)
+    may_have_caught = position.fish or any((state.unseen_steps or {}).values())
+    must_ask = state.goal.is_team and may_have_caught
+    return replace(_unknown(state), told_caught=0 if must_ask else None)
 
 
 def _rolled(state: State) -> State:
@@ -178,7 +223,7 @@ def _note_standings(state: State) -> State:
     progress = {player: state.position.progress(player) for player in state.players}
     behind = {}
     for player, own in progress.items():
-        gap = max(other for rival, other in progress.items() if rival != player) - own
+        gap = max((other for rival, other in progress.items() if rival != player), default=0) - own
         behind[player] = 0 if gap < 0 else max(gap, state.furthest_behind.get(player, 0))
     return replace(state, furthest_behind=behind)
 
@@ -246,6 +291,8 @@ def _joined(state: State, fact: Joined) -> State:
 def _left(state: State, player: str) -> State:
     if player == state.turn:
         state = _next_turn(state)
+    if player == state.turn:  # the rest of the team is home already
+        state = replace(state, turn=next_after(player, state.players))
     position = state.position.without(tuple(state.position.swimming(player)))
     players = tuple(other for other in state.players if other != player)
     return replace(state, players=players, position=position, before_move=None)

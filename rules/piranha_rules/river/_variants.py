@@ -1,0 +1,39 @@
+"""Other ways to play Piranha Panic. Each changes only what it takes to win."""
+
+from dataclasses import dataclass
+
+from piranha_rules.facts import Started
+
+TEAM, HARD_TEAM, QUICK = "team", "team-hard", "quick"
+WHOLE_SET = 3
+
+
+@dataclass(frozen=True)
+class Goal:
+    """It is fixed at the start, so that nobody wins or loses because a player comes or goes."""
+
+    fish: int = WHOLE_SET  # to bring home: by one player, or by the team between them
+    appetite: int = 0  # in a team game, the piranhas win once they have eaten so many
+    head_start: str = ""  # the player who needs one fish fewer
+
+    @property
+    def is_team(self) -> bool:
+        return self.appetite > 0
+
+
+# By the number of players. tests/bench/variants.py gives the odds and lengths behind these.
+GOALS = {
+    TEAM: {2: Goal(4, 4), 3: Goal(5, 6), 4: Goal(6, 8)},
+    HARD_TEAM: {2: Goal(4, 2), 3: Goal(5, 4), 4: Goal(6, 6)},
+    QUICK: {2: Goal(2), 3: Goal(1), 4: Goal(1)},
+}
+
+
+def goal_of(started: Started, fish_each: int) -> Goal:
+    goal = GOALS[started.variant][len(started.players)] if started.variant else Goal()
+    if goal.is_team:
+        return goal
+    if started.head_start and fish_each > 1:
+        # One fish fewer must still leave one to swim.
+        return Goal(min(max(goal.fish, 2), fish_each), head_start=started.head_start)
+    return Goal(min(goal.fish, fish_each))
