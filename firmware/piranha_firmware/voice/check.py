@@ -30,8 +30,6 @@ def check(settings: SoundSettings, data_folder: Path) -> str:
     findings = [f"{model.name if model else 'espeak-ng'} speaks through {where}."]
     if recordings:
         findings.append(f"Recordings of your own: {len(recordings)}.")
-    if settings.volume == 0:
-        findings.append("The volume is 0, so nothing will be heard.")
     if not model and settings.voice == "auto":
         findings.append("For a natural voice, run `piranha voice install`.")
     return " ".join(findings)

@@ -1,6 +1,7 @@
 """Finding a sound output, and opening it through miniaudio."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ _PERIODS = 3
 Feed = Callable[[int], bytes]  # asked for so many frames, from the library's own thread
 
 _PLUG_ONE_IN = "Plug in a USB speaker, or check the amplifier's wiring and its overlay."
+_ANOTHER_CARD = "Check it, or name another card in sound.device."
+_ASK_THE_SYSTEM = "Choose a speaker that works in this computer's sound settings."
 _CURES = {
     miniaudio.lib.MA_BUSY: "Another program is using it: stop that, or the piranha service.",
     miniaudio.lib.MA_ACCESS_DENIED: "Add this user to the audio group, then log in again.",
@@ -36,6 +39,14 @@ class Output:
     alsa_pcm: str = ""
     # A Pi lists its HDMI sockets whether or not anything is plugged into them.
     maybe_unplugged: bool = False
+
+    @property
+    def card(self) -> str:
+        """The ALSA card's name or number, or nothing where the system keeps the level."""
+        named = re.match(
+            r'(?:(?:plug)?hw|sysdefault|default|dmix|front):(?:CARD=)?"?([\w-]+)', self.alsa_pcm
+        )
+        return named[1] if named else ""
 
     def open(self, feed: Feed) -> Stream:
         def blocks() -> Generator[bytes, int, None]:
@@ -60,7 +71,7 @@ class Output:
         except miniaudio.MiniaudioError as error:
             if self.maybe_unplugged:
                 raise DeviceAbsent("There is no speaker.", _PLUG_ONE_IN) from error
-            cure = _CURES.get(error.args[-1], "Check it, or name another card in sound.device.")
+            cure = _CURES.get(error.args[-1], _ANOTHER_CARD) if self.alsa_pcm else _ASK_THE_SYSTEM
             raise DeviceFault(f"Sound cannot be played on {self.name}.", cure) from error
         stream: Stream = device
         return stream
@@ -75,8 +86,17 @@ class Output:
         return device_id
 
 
+# These systems have no cards to name, and play on whichever speaker their owner has chosen.
+_WITHOUT_ALSA = {
+    "darwin": Output("the Mac's sound output", "COREAUDIO"),
+    "win32": Output("Windows' sound output", "WASAPI"),
+}
+
+
 def find_outputs(device: str, asound: Path = Path("/proc/asound")) -> list[Output]:
     """The outputs that `sound.device` allows, likeliest first. Raises DeviceAbsent for none."""
+    if system_output := _WITHOUT_ALSA.get(sys.platform):
+        return [system_output]
     if device == "default" or ":" in device:
         return [Output(device, "ALSA", device)]
     cards = _cards(asound)
@@ -95,8 +115,6 @@ def find_outputs(device: str, asound: Path = Path("/proc/asound")) -> list[Outpu
 
 
 def _desktop_output() -> list[Output]:
-    if sys.platform == "darwin":
-        return [Output("the Mac's sound output", "COREAUDIO")]
     session = os.environ.get("XDG_RUNTIME_DIR")
     if os.environ.get("PULSE_SERVER") or (session and os.path.exists(f"{session}/pulse/native")):  # noqa: PTH110
         return [Output("the desktop's sound output", "PULSEAUDIO")]  # PipeWire answers here too

@@ -96,8 +96,9 @@ class Piper:
             stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
+            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) if in_background else 0,
         )
-        if in_background:
+        if in_background and sys.platform != "win32":  # which has the flag above instead
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)  # the camera comes first
 

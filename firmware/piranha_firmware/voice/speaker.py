@@ -15,6 +15,7 @@ import numpy as np
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
+from piranha_firmware.voice import _mixer
 from piranha_firmware.voice.audio import RATE_HZ, Samples
 from piranha_firmware.voice.outputs import Feed, Output, Stream
 
@@ -139,6 +140,9 @@ class Speaker:
         for output in outputs:
             self._deadline_s = self._clock.now_s() + OPEN_TIMEOUT_S
             self._output_name = output.name
+            if (card := getattr(output, "card", "")) and _mixer.raise_if_new(card):
+                self._output_name = f"{output.name}, raised from ALSA's quiet starting level"
+                self._deadline_s = self._clock.now_s() + OPEN_TIMEOUT_S
             try:
                 self._stream = output.open(self._new_feed())
                 return
