@@ -4,11 +4,18 @@ import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from piranha_firmware.cli.options import config_option, data_option, resolve
+from piranha_firmware.cli.options import ANY_PATH, config_option, data_option, resolve
+from piranha_firmware.errors import UserError
+from piranha_firmware.text import reason
 
+if TYPE_CHECKING:
+    from piranha_firmware.doctor import Finding
+
+_REPORT_NAME = "piranha-report.txt"
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
 
@@ -16,21 +23,59 @@ _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 @click.option("--json", "as_json", is_flag=True, help="One finding a line.")
 @config_option
 @data_option
-def doctor(as_json: bool, config: Path | None, data: Path | None) -> None:
+@click.option(
+    "--report",
+    "report_path",
+    type=ANY_PATH,
+    is_flag=False,
+    flag_value=_REPORT_NAME,
+    metavar="[FILE]",
+    help="Also write a file for a bug report, with no picture and no name; - prints it instead. "
+    f"[default: {_REPORT_NAME}]",
+)
+def doctor(
+    as_json: bool, config: Path | None, data: Path | None, report_path: Path | None = None
+) -> None:
     """Check each part and say how to cure each fault. Nothing moves. Exits 1 on a fault."""
     from piranha_firmware.doctor import Verdict, examine  # OpenCV is slow to load
+    from piranha_firmware.doctor._report import report
 
     home = resolve(config, data)
-    faults = 0
+    only_the_report = report_path == Path("-")
+    findings = []
     for finding in examine(home.settings, home.folder):
-        faults += finding.verdict is Verdict.FAULT
-        if as_json:
-            click.echo(json.dumps(asdict(finding)))
-            continue
-        verdict = click.style(f"{finding.verdict:<6}", fg=_COLOURS[finding.verdict])
-        click.echo(f"{verdict} {finding.part:<9} {finding.cause}")
-        if finding.cure:
-            click.echo(f"{'':<17}{finding.cure}")
-    if not as_json:
-        click.echo(f"\n{faults or 'No'} {'fault' if faults == 1 else 'faults'} found.")
+        findings.append(finding)
+        if not only_the_report:
+            click.echo(json.dumps(asdict(finding)) if as_json else _shown(finding))
+    faults = sum(finding.verdict is Verdict.FAULT for finding in findings)
+    if not (as_json or only_the_report):
+        click.echo(f"\n{_summary(faults)}")
+    if only_the_report:
+        click.echo(report(findings, home.settings), nl=False)
+    elif report_path:
+        _save(report(findings, home.settings), report_path)
     sys.exit(1 if faults else 0)
+
+
+def _shown(finding: "Finding") -> str:
+    verdict = click.style(f"{finding.verdict:<6}", fg=_COLOURS[finding.verdict])
+    cure = f"\n{'':<17}{finding.cure}" if finding.cure else ""
+    return f"{verdict} {finding.part:<9} {finding.cause}{cure}"
+
+
+def _summary(faults: int) -> str:
+    if not faults:
+        return "You can run `piranha play` now: a note never stops a game.\nNo faults found."
+    advice = "Try each cure, then ask again. For help, send what `piranha doctor --report` writes."
+    return f"{advice}\n1 fault found." if faults == 1 else f"{advice}\n{faults} faults found."
+
+
+def _save(text: str, path: Path) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise UserError(
+            f"The report cannot be saved as {path}: {reason(error)}; name another file after "
+            "--report."
+        ) from None
+    click.echo(f"The report is in {path.absolute()}, with no picture and no name.", err=True)

@@ -51,13 +51,17 @@ def check_amplifier_pins(settings: Settings, root: Path) -> Iterator[Finding]:
 def check_power(root: Path) -> Finding:
     model, flags = pi_model(root), _power_flags(root)
     if flags and flags & (_LOW_NOW | _LOW_SINCE_BOOT):
-        when = "now" if flags & _LOW_NOW else "at some time since it was switched on"
-        cause = f"The Pi reports undervoltage {when}, which can damage its card."
+        cause = "The Pi reports undervoltage at some time since it was switched on."
+        if flags & _LOW_NOW:
+            cause = "The Pi reports undervoltage now, which can damage its card."
         return Finding("power", Verdict.FAULT, cause, _BETTER_POWER)
     if "Zero" in model:
         return Finding("power", Verdict.NOTE, "A Zero cannot sense undervoltage.", _BETTER_POWER)
+    if not model and flags is None:
+        return Finding("power", Verdict.OK, "Only a Pi needs its power supply checked.")
     if flags is None:
-        return Finding("power", Verdict.NOTE, "This computer does not report undervoltage.")
+        cause = "This Pi does not say whether its power is enough."
+        return Finding("power", Verdict.NOTE, cause, _BETTER_POWER)
     return Finding("power", Verdict.OK, "No undervoltage is reported.")
 
 

@@ -9,6 +9,8 @@ from piranha_firmware import voice
 from piranha_firmware.devices import open_camera, open_panel, open_servo
 from piranha_firmware.devices.board import ROOT
 from piranha_firmware.devices.pins import INSTALL_LGPIO
+from piranha_firmware.doctor._cures import ASK_THE_DOCTOR, SEND_A_REPORT, with_cure
+from piranha_firmware.doctor._loudness import check_loudness
 from piranha_firmware.doctor.board import check_amplifier_pins, check_power, check_pwm
 from piranha_firmware.doctor.finding import Finding, Verdict, from_fault, sentence
 from piranha_firmware.doctor.sight import check_picture, check_profiles
@@ -42,6 +44,7 @@ def examine(settings: Settings, folder: Path, root: Path = ROOT) -> Iterator[Fin
         "gpio": lambda: _check_panel(settings, root),
         "servo": lambda: _check_servo(settings, root),
         "camera": lambda: _check_camera(settings, root, pictures),
+        "volume": lambda: check_loudness(settings.sound),
         "sound": lambda: [Finding("sound", Verdict.OK, voice.check_sound(settings.sound, folder))],
     }
     with ExitStack() as held:
@@ -76,7 +79,8 @@ def examine_running(
     for name, part in parts.items():
         health, detail = part if isinstance(part, tuple) else (part.health, part.detail)
         verdict = _VERDICTS.get(Health(health), Verdict.NOTE)
-        findings.append(Finding(name, verdict, sentence(detail or health)))
+        cure = "" if health in (Health.WORKING, Health.ABSENT) else ASK_THE_DOCTOR
+        findings.append(with_cure(Finding(name, verdict, sentence(detail or health), cure)))
     return [*findings, *_check_the_rest(settings, folder, frame.picture if frame else None, root)]
 
 
@@ -99,13 +103,16 @@ def _guarded(part: str, check: _Check, limit_s: float | None = None) -> list[Fin
     """One part's failure, or its hanging, never ends the examination."""
     guard = HangGuard(part, "Check its cable, then restart the computer.", most_stuck=1)
     try:
-        return guard.call(limit_s, lambda: list(check())) if limit_s else list(check())
+        found = guard.call(limit_s, lambda: list(check())) if limit_s else list(check())
     except DeviceFault as fault:
-        return [from_fault(part, fault, _WITHOUT.get(part, ""))]
+        found = [from_fault(part, fault, _WITHOUT.get(part, ""))]
     except UserError as error:
-        return [Finding(part, Verdict.FAULT, str(error))]
+        found = [Finding(part, Verdict.FAULT, str(error))]
     except Exception as error:
-        return [Finding(part, Verdict.FAULT, f"The check itself failed: {error!r}.")]
+        found = [
+            Finding(part, Verdict.FAULT, f"The check itself failed: {error!r}.", SEND_A_REPORT)
+        ]
+    return [with_cure(finding) for finding in found]
 
 
 def _check_panel(settings: Settings, root: Path) -> Iterator[Finding]:
@@ -123,7 +130,9 @@ def _check_panel(settings: Settings, root: Path) -> Iterator[Finding]:
 def _check_servo(settings: Settings, root: Path) -> Iterator[Finding]:
     lever = settings.lever
     if lever.pulled_by == "children":
-        yield Finding("servo", Verdict.NOTE, "The players pull the lever, as the settings ask.")
+        cause = "The players pull the lever, as the settings ask."
+        cure = "To have the servo pull it, run `piranha config --set lever.pulled_by=servo`."
+        yield Finding("servo", Verdict.NOTE, cause, cure)
         return
     with closing(open_servo(settings, root)) as servo:
         if safe_stroke(lever.rest_us, lever.release_us):
@@ -149,8 +158,12 @@ def _check_storage(folder: Path) -> Iterator[Finding]:
         cause = f"The disk that holds {folder} has only {free_mb} MB free."
         yield Finding("storage", Verdict.FAULT, cause, "Delete something to make room.")
     games = check_games(folder)
-    counted = "One game is" if games == 1 else f"{games or 'No'} games are"
-    yield Finding("storage", Verdict.OK, f"{counted} saved in {folder}, and nothing is damaged.")
+    cause = f"{games} games are saved in {folder}, and nothing is damaged."
+    if games == 1:
+        cause = f"One game is saved in {folder}, and nothing is damaged."
+    elif not games:
+        cause = f"No games are saved in {folder}, and nothing is damaged."
+    yield Finding("storage", Verdict.OK, cause)
     if aside := sorted(path.name for path in folder.glob("*-damaged-*.sqlite")):
         cause = f"Damaged files were set aside earlier: {', '.join(aside)}."
         yield Finding("storage", Verdict.NOTE, cause, "If that keeps happening, replace the card.")

@@ -46,7 +46,9 @@ class Clinic:
         put(self.root, "boot/firmware/config.txt", text)
 
     def findings(self):
-        return list(examine(apply_changes(Settings(), self.changes), self.data, self.root))
+        found = list(examine(apply_changes(Settings(), self.changes), self.data, self.root))
+        assert [each for each in found if each.verdict != "ok" and not each.cure] == []
+        return found
 
     def said(self, verdict):
         found = (finding for finding in self.findings() if finding.verdict == verdict)
@@ -58,6 +60,7 @@ def clinic(tmp_path, monkeypatch):
     clinic = Clinic(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setattr(voice, "check_sound", lambda *_: "It speaks.")
+    monkeypatch.setattr(examination, "check_loudness", lambda _: [])
     with ExitStack() as stack:
         stack.enter_context(stand_ins.gpio(clinic.lgpio))
         package = SimpleNamespace(Picamera2=clinic.library)
