@@ -76,11 +76,11 @@ class Profile:
     def load(cls, path: Path | str) -> Profile:
         data = _read(Path(path))
         try:
-            header = msgspec.json.decode(data, type=_Header)
+            header = msgspec.json.decode(data, type=_Header, strict=False)
             if header.kind != _KIND:
                 raise ValueError(header.kind)
             if header.format == FORMAT:
-                return cls._from_file(msgspec.json.decode(data, type=_File))
+                return cls._from_file(msgspec.json.decode(data, type=_File, strict=False))
         except (msgspec.DecodeError, ValueError, RecursionError, VisionError):
             raise VisionError(
                 f"{path} is damaged or not a profile: run `piranha calibrate` again."

@@ -70,8 +70,10 @@ def read_recording(path: Path) -> tuple[Started, list[Step]]:
 
 
 def _started(line: Mapping[str, Any]) -> Started:
-    if line.get("version", VERSION) != VERSION:
-        raise ValueError("it is from a newer version of piranha")
+    if (version := str(line.get("version", VERSION))) != str(VERSION):
+        if version.isdecimal() and int(version) > VERSION:
+            raise ValueError("it is from a newer version of piranha")
+        raise ValueError(f'"version" must be {VERSION}')
     name, players = line.get("game", DEFAULT_GAME), line.get("players")
     if not isinstance(name, str) or name not in GAMES:
         raise ValueError(f"the games are {' and '.join(GAMES)}")

@@ -93,7 +93,7 @@ class Pairing:
             return ()
         try:
             text = read_text(self._path, "list of browsers", MAX_FILE_BYTES)
-            stored = msgspec.json.decode(text, type=_Stored)
+            stored = msgspec.json.decode(text, type=_Stored, strict=False)
         except (UserError, ValueError, RecursionError, msgspec.DecodeError):
             return ()  # all that is lost is one hold of the button for each browser
         return tuple(stored.sha256[-MAX_PAIRED:])
