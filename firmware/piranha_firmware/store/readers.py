@@ -10,9 +10,13 @@ from typing import Any
 from piranha_firmware.errors import UserError
 from piranha_firmware.store import mending, rows
 from piranha_firmware.store.rows import JOINED, SELECT, STARTED, UNDONE, WON
+from piranha_rules._who import childrens_names, who
+from piranha_rules.facts import Joined, Started
+from piranha_rules.game import with_player
 
 # Between batches the read ends, so that a reader left in a pager does not pin the log.
 _BATCH = 2000
+_NO_END = 2**62
 
 
 def read_history(folder: Path) -> Iterator[str]:
@@ -31,7 +35,11 @@ def read_history(folder: Path) -> Iterator[str]:
 
 
 def past_games(folder: Path, limit: int) -> list[dict[str, Any]]:
-    """Newest first: game, started_at, players, names and winners (None if unfinished)."""
+    """Newest first: id, game, started_at, players, names, who and winners (None if unfinished).
+
+    The id is that of the game's first event, and never changes. `who` has a key for each player,
+    which is the same in every game of one child, and is "computer" for the computer.
+    """
     games: list[dict[str, Any]] = []
     with _reading(folder) as database:
         if database is None:
@@ -39,26 +47,51 @@ def past_games(folder: Path, limit: int) -> list[dict[str, Any]]:
         database.execute("BEGIN")  # one moment's view, whatever the writer does meanwhile
         starts = f"{SELECT} WHERE kind = '{STARTED}' ORDER BY id DESC LIMIT ?"
         last_before = f"{SELECT} WHERE id < ? ORDER BY id DESC LIMIT 1"
-        next_start_id = 2**62
+        next_start_id = _NO_END
         for start in map(rows.checked, database.execute(starts, [limit]).fetchall()):
             last = rows.checked(database.execute(last_before, [next_start_id]).fetchone())
-            started = json.loads(start.line)
-            players, names = started.get("players", []), started.get("names", {})
-            for joined in _late_players(database, start.id, next_start_id):
-                player = joined.get("player")
-                players = [*(p for p in players if p != player), player]
-                names = {p: n for p, n in {**names, player: joined.get("name")}.items() if n}
+            seating = _seating(start, _late_players(database, start.id, next_start_id))
             games.append(
                 {
+                    "id": start.id,
                     "game": start.game,
                     "started_at": start.at,
-                    "players": players,
-                    "names": names,
+                    "players": list(seating.players),
+                    "names": childrens_names(seating),
+                    "who": {player: who(seating, player) for player in seating.players},
                     "winners": json.loads(last.line).get("winners") if last.kind == WON else None,
                 }
             )
             next_start_id = start.id
     return games
+
+
+def read_game(folder: Path, game_id: int) -> list[dict[str, Any]]:
+    """The events of the past game with this id, undone ones too. Empty if there is no such game."""
+    with _reading(folder) as database:
+        game = game_after(database, game_id - 1) if database and 0 < game_id < _NO_END else []
+    return [json.loads(row.line) for row in game] if game and game[0].id == game_id else []
+
+
+def game_after(database: sqlite3.Connection, after: int) -> list[rows.Row]:
+    """The first game whose id is greater, if there is one."""
+    starts = f"SELECT id FROM events WHERE kind = '{STARTED}' AND id > ? ORDER BY id LIMIT 2"
+    ids = [start_id for (start_id,) in database.execute(starts, [after])]
+    in_game = f"{SELECT} WHERE id >= ? AND id < ? ORDER BY id"
+    return list(map(rows.checked, database.execute(in_game, [*ids, _NO_END, _NO_END][:2])))
+
+
+def _seating(start: rows.Row, joins: list[dict[str, Any]]) -> Started:
+    event = json.loads(start.line)
+    seating = Started(
+        tuple(event.get("players", ())),
+        start.game,
+        names=event.get("names") or {},
+        computers=event.get("computers") or {},
+    )
+    for joined in joins:
+        seating = with_player(seating, Joined(joined.get("player", ""), joined.get("name", "")))
+    return seating
 
 
 def _late_players(database: sqlite3.Connection, after: int, before: int) -> list[dict[str, Any]]:
