@@ -14,7 +14,6 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-import piranha_firmware
 import piranha_vision
 
 LEFT_OUT = "[...]"
@@ -57,8 +56,8 @@ def _wordings() -> set[tuple[str, ...]]:
 
 
 def _texts_in_source() -> Iterator[str]:
-    for package in (piranha_firmware, piranha_vision):
-        for path in Path(package.__path__[0]).rglob("*.py"):
+    for package in (Path(__file__).parents[1], Path(piranha_vision.__file__).parent):
+        for path in package.rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 match node:
                     case ast.Constant(str(text)):
