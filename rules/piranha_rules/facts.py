@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 REAL = "real"
+CHILDREN, SURPRISE = "children", "surprise"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Started(Fact):
     die: str | None = None  # REAL when the players throw the toy's own
     variant: str | None = None  # one of the game's own; None for the published rules
     head_start: str | None = None  # the player who has one
+    pulled_by: str | None = None  # CHILDREN or SURPRISE; None leaves the lever to the servo
 
 
 @dataclass(frozen=True)

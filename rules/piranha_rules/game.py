@@ -1,7 +1,7 @@
 """What a game is. It says what it is waiting for; the table does the waiting."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from piranha_rules.cues import Cue, Script, Speech
@@ -92,6 +92,7 @@ class Release:
     miscounted: Callable[[int], Speech] = lambda _count: ()  # for a pull with so many loaded
     # With an unseen die: every load that some face allows. The players may also call it off.
     any_of: tuple[int, ...] = ()
+    by_hand: Cue | None = None  # calls the child whose pull this is; the servo then stays still
 
     def allows(self, count: int | None) -> bool:
         return count in (self.any_of or (self.count,))
@@ -125,6 +126,15 @@ class Opening:
     preparation: Arrange
     briefing: tuple[Cue, ...] = ()
     roll_off: RollOff | None = None
+    variants: Mapping[str, Cue] = field(default_factory=dict)  # each with its question
+    # In this variant, or "" for the published rules, between these players.
+    allows_head_start: Callable[[str, Sequence[str]], bool] = lambda _variant, _players: False
+
+    def check_variant(self, variant: str) -> None:
+        if variant and not self.variants:
+            raise ValueError("this game has no variants")
+        if variant and variant not in self.variants:
+            raise ValueError(f"this game's variants are {', '.join(self.variants)}")
 
     def check_players(self, players: Sequence[str]) -> None:
         if len(set(players)) < len(players) or not set(players) <= set(self.players):

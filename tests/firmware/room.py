@@ -6,7 +6,7 @@ Its camera reads the simulated toy directly, so these tests are about the table,
 import json
 import random
 from collections import deque
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.app.simulated import with_lever_set_up
@@ -22,6 +22,7 @@ from piranha_firmware.sim.children import Children
 from piranha_firmware.sim.stage import RELEASE_US, REST_US, Stage
 from piranha_firmware.store import Store
 from piranha_firmware.table._scenes.greeting import greet
+from piranha_firmware.table._way import Way
 from piranha_firmware.table.effects import Say, UseToy
 from piranha_firmware.table.inputs import Correct, Health, NewGame, Press, Seat
 from piranha_firmware.voice import CaptionVoice, Phrasebook
@@ -254,9 +255,10 @@ class Room:
 
     # The toy
 
-    def start(self, *players, river=None, safe=None, game="piranha", real_die=False, **rules):
+    def start(self, *players, river=None, safe=None, game="piranha", **rules):
+        way = {field.name: rules.pop(field.name) for field in fields(Way) if field.name in rules}
         seats = (p if isinstance(p, Seat) else Seat(p) for p in players or ("green", "yellow"))
-        self.post(NewGame(game, tuple(seats), rules, real_die))
+        self.post(NewGame(game, tuple(seats), rules, **way))
         self.step()
         while not self.game.playing:
             self.until(lambda: self.game.playing or self.dialogue.asking)

@@ -1,12 +1,15 @@
-"""Two choosers race, with piranhas that drift a column a row and flip 60% of what they pass."""
+"""Games with no table, and with piranhas that drift a column a row and flip 60% of what they pass."""
 
 import random
+from itertools import cycle
 
-from piranha_rules.river.board import Position, row_of
+from piranha_rules.river.board import SAFE, Position, row_of
+from piranha_rules.river.chooser import best_move
 from piranha_rules.river.house import HouseRules
 from piranha_rules.river.moves import legal_moves
 
 RULES = HouseRules()
+PIRANHAS = {"fish": 0, "1": 1, "2": 2, "piranha": 4}
 
 
 def at_random(moves, chance, _turns):
@@ -20,6 +23,11 @@ def most_rows_leading_fish_first(moves, chance, _turns):
     return max(moves, key=worth)
 
 
+def like_a_child(moves, chance, _turns):
+    """As the simulator's children do: the best move four times in five, or else any."""
+    return best_move(moves) if chance.random() < 0.8 else chance.choice([*moves])
+
+
 def _flipped(count, chance):
     for lane in chance.sample(range(4), count):
         for row in (5, 4, 3, 2, 1):
@@ -28,18 +36,39 @@ def _flipped(count, chance):
                 yield f"{'abcd'[lane]}{row}"
 
 
-def _winner(choosers, first, chance):
+def turns(choosers, first, chance):
+    """Each turn's player, faces, move, eaten spaces and position, until every fish is home."""
     position, players = Position({}, dict.fromkeys(choosers, 0)), [*choosers]
-    for turns in range(first, 100_000):
-        colour, face = players[turns % 2], chance.choice(RULES.die)
-        if face == "piranha":
-            count = {"fish": 0, "1": 1, "2": 2, "piranha": 4}[chance.choice(RULES.die)]
-            position = position.without(tuple(_flipped(count, chance)))
-        elif face != "fish" and (moves := legal_moves(position, colour, int(face), RULES)):
-            position = position.after(colour, choosers[colour](moves, chance, turns))
-            if position.safe[colour] == 3:
-                return colour
-    raise AssertionError("the game did not end")
+    for turn, colour in enumerate(cycle(players[first:] + players[:first]), first):
+        if min(position.safe.values()) == 3:
+            return
+        if position.safe[colour] == 3:
+            continue
+        faces, move, eaten = [chance.choice(RULES.die)], None, None
+        if faces == ["piranha"]:
+            faces.append(chance.choice(RULES.die))
+            if count := PIRANHAS[faces[1]]:
+                eaten = tuple(sorted(position.fish.keys() & set(_flipped(count, chance))))
+                position = position.without(eaten)
+        elif faces != ["fish"] and (moves := legal_moves(position, colour, int(faces[0]), RULES)):
+            move = choosers[colour](moves, chance, turn)
+            position = position.after(colour, move)
+        yield colour, faces, move, eaten, position
+
+
+def _winner(choosers, first, chance):
+    return next(
+        colour for colour, *_, now in turns(choosers, first, chance) if now.safe[colour] == 3
+    )
+
+
+def eaten_by_each_arrival(played):
+    """How many fish the piranhas had eaten when the first got home, the second, and so on."""
+    total = 0
+    for _, _, move, eaten, _ in played:
+        total += len(eaten or ())
+        if move and move.target == SAFE:
+            yield total
 
 
 def win_share(chooser, rival, games, seed=0):

@@ -2,7 +2,7 @@
 
 import random
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from piranha_firmware import settings as limits
@@ -31,6 +31,7 @@ class Plan:
     seed: int | None = None
     opening: Script = greet
     die: Die | None = None
+    variant: str | None = None  # of `only_game`, in place of the last one chosen; "" for none
 
 
 def assemble(
@@ -47,6 +48,9 @@ def assemble(
     last = storage.last_game()
     # A seeded game that is resumed must not roll its first faces all over again.
     seed = None if plan.seed is None else f"{plan.seed}/{len(last.facts) if last else 0}"
+    ways = {name: storage.last_way(name) for name in GAMES}
+    if plan.variant is not None:
+        ways[plan.only_game] = replace(ways[plan.only_game], variant=plan.variant)
     config = TableConfig(
         games={name: entry.configured(settings.section(name)) for name, entry in GAMES.items()},
         die=plan.die or random.Random(seed).choice,
@@ -63,6 +67,7 @@ def assemble(
         played={name for name in GAMES if store.has_finished(name)},
         camera_is_off=settings.camera.source == "none",
         which_die=settings.table.die,
+        last_ways=ways,
     )
     teacher = Teacher(rig.camera, profiles, rig.clock, worker or AtOnce(), reporter)
     live_settings = LiveSettings(settings, plan.settings_path, reporter)

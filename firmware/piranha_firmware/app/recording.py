@@ -91,6 +91,7 @@ def _started(line: Mapping[str, Any]) -> Started:
     except (TypeError, msgspec.ValidationError):
         raise ValueError("its house rules are not this game's") from None
     opening.check_players(players)
+    opening.check_variant(str(line.get("variant") or ""))
     return to_record([event]).started
 
 

@@ -100,7 +100,7 @@ def play_one_game(plan: Plan, store: Store, players: int, record_to: Path | None
     clock, last = FakeClock(), store.last_game()
     unfinished = last[0].get("game") if last and last[-1]["event"] != "won" else None
     game = plan.only_game or (unfinished if unfinished in GAMES else DEFAULT_GAME)
-    plan = replace(plan, only_game=str(game))
+    plan = replace(plan, only_game=str(game), variant=plan.variant or "")
     simulation = Simulation(plan, store, clock, players=players)
     loop, simulation.stage.watching = simulation.loop, True
     recorder = Recorder(loop, record_to) if record_to else None

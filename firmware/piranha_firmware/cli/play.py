@@ -31,6 +31,7 @@ SWITCH_OFF_STATUS = 10  # the service turns this into a power-off
 @click.option(
     "--game", type=click.Choice(list(GAMES), case_sensitive=False), help="Offer only this game."
 )
+@click.option("--variant", metavar="NAME", help="Start with this one: team, team-hard or quick.")
 @click.option("--sim", is_flag=True, help="Play with a simulated toy, in a browser.")
 @click.option("--auto", is_flag=True, help="With --sim: simulated children finish one game.")
 @click.option("--players", type=int, metavar="COUNT", help="With --auto. [default: 2]")
@@ -57,6 +58,7 @@ def play(
     service: bool,
     config: Path | None,
     data: Path | None,
+    variant: str | None = None,
 ) -> int:
     """Play, on whatever devices are present."""
     if auto and not sim:
@@ -68,6 +70,8 @@ def play(
     home = resolve(config, data)
     settings = home.settings if port is None else apply_changes(home.settings, {"page.port": port})
     plan = Plan(settings, home.settings_path, reporter(as_json=as_json), game or "", seed)
+    if variant is not None:
+        plan = _with_variant(plan, variant.strip().lower())
     if record:
         recorder.prepare(record)
     if auto:
@@ -87,6 +91,16 @@ def play(
     profiles = ProfileFiles(home.folder, elsewhere)
     ending = _real_time.play(plan, home.folder, profiles, record, service=service)
     return SWITCH_OFF_STATUS if service and ending is Ending.SWITCHED_OFF else 0
+
+
+def _with_variant(plan: Plan, variant: str) -> Plan:
+    game = plan.only_game or DEFAULT_GAME
+    known = GAMES[game].configured(plan.settings.section(game)).opening().variants
+    if not known:
+        raise UserError(f"--variant is not for {game}, which has no variants.")
+    if variant not in known:
+        raise UserError(f"--variant must be one of {', '.join(known)} for {game}.")
+    return replace(plan, only_game=game, variant=variant)
 
 
 def _auto(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from piranha_firmware.settings import apply_changes
 from piranha_firmware.store import past_games
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._orders import Situation, check
+from piranha_firmware.table._way import USUAL_WAY
 from piranha_firmware.table.inputs import Order, Press
 from piranha_rules.facts import REAL
 
@@ -30,6 +31,7 @@ class PageApi:
     def __init__(self, loop: Loop, folder: Path, findings: Findings) -> None:
         self._loop, self._folder, self._findings = loop, folder, findings
         self._situation = Situation.of(loop.table.state)
+        self._last_ways = loop.table.state.game.last_ways
         self._snapshot = Snapshot()
         self._signs: object = None
         loop.after_turn.append(self._publish)
@@ -65,6 +67,9 @@ class PageApi:
                 "steps": list(game.teaching),
                 "follows_real_die": game.game.follows_real_die,
                 "real_die": self._loop.settings.current.table.die == REAL,
+                "variants": list(game.opening().variants),
+                "has_lever": game.game.has_lever,
+                "last_way": asdict(self._last_ways.get(name, USUAL_WAY)),
             }
             for name, game in self._situation.games.items()
         }
@@ -90,7 +95,7 @@ class PageApi:
 
     def _publish(self) -> None:
         loop, table = self._loop, self._loop.table.state
-        self._situation = Situation.of(table)
+        self._situation, self._last_ways = Situation.of(table), table.game.last_ways
         record, choices = table.game.record, table.dialogue.choices
         sound = loop.settings.current.sound
         shown = record if record and record.game.name == table.game.toy else None

@@ -1,11 +1,13 @@
 """Facts on their way to disk. A disk that refuses them delays the record, never the game."""
 
+from contextlib import suppress
 from typing import Any
 
 from piranha_firmware.games.events import InvalidEvents, to_event, to_record
 from piranha_firmware.ports import Clock
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.store import Store, StoreFault, to_line
+from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.inputs import Health
 from piranha_rules.game import Facts
 from piranha_rules.record import Record
@@ -37,6 +39,12 @@ class Storage:
             return None
         finally:
             self._pass_on_notices()
+
+    def last_way(self, game: str) -> Way:
+        with suppress(InvalidEvents):
+            if started := self.store.last_start(game):
+                return Way.of(to_record([started]).started)
+        return USUAL_WAY
 
     def keep(self, facts: Facts) -> None:
         self._waiting += map(to_event, facts)

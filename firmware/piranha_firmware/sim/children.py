@@ -118,7 +118,7 @@ class Children:
         choices = table.dialogue.choices
         if table.dialogue.scene in (SceneName.MENU, SceneName.TEACH, SceneName.LEVER):
             return False
-        if key == Answer.REAL_DIE:
+        if key in (Answer.OTHER_WAY, Answer.REAL_DIE, Answer.BUTTON_DIE):
             return False
         if record := table.game.under_way:
             return self.habits.says_yes(record, key)

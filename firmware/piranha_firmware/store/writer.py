@@ -20,6 +20,11 @@ _FINISHED = f"""
 SELECT 1 FROM events AS win WHERE kind = '{WON}' AND game = ?
 AND NOT EXISTS (SELECT 1 FROM events WHERE id = win.id + 1 AND kind != '{STARTED}') LIMIT 1
 """
+# Only so far back, or start-up would read every start to find that a game was never played.
+_LAST_START = f"""
+SELECT * FROM ({rows.SELECT} WHERE kind = '{STARTED}' ORDER BY id DESC LIMIT 100)
+WHERE game = ? ORDER BY id DESC LIMIT 1
+"""
 
 
 class Store:
@@ -76,6 +81,14 @@ class Store:
             database = self._database or stack.enter_context(self._reader())
             return database.execute(_FINISHED, [game]).fetchone() is not None
         return False
+
+    def last_start(self, game: str) -> dict[str, Any] | None:
+        """The event that began the last game of this kind."""
+        with suppress(*_TROUBLE), ExitStack() as stack:
+            database = self._database or stack.enter_context(self._reader())
+            if stored := database.execute(_LAST_START, [game]).fetchone():
+                return dict(json.loads(rows.checked(stored).line))
+        return None
 
     def set_aside(self) -> None:
         """The last game makes no sense: keep the file aside, and go on with the earlier games."""

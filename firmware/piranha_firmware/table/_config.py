@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from piranha_firmware.table._way import Way
 from piranha_rules.cues import Cue
 from piranha_rules.game import Game, Opening
 
@@ -45,3 +46,4 @@ class TableConfig:
     played: set[str] = field(default_factory=set)  # need no explaining; CurrentGame adds to it
     camera_is_off: bool = False  # by the owner's own setting, which alone allows a blind pull
     which_die: str = "ask"  # or always the "button", or always the "real" one
+    last_ways: Mapping[str, Way] = field(default_factory=dict)  # by game, before power-on

@@ -35,7 +35,14 @@ class Answer(StrEnum):
     NEW = auto()
     EVERYONE = auto()
     COMPUTER = auto()
+    # Other ways to play
+    OTHER_WAY = auto()
+    USUAL_GAME = auto()
+    HEAD_START = auto()
     REAL_DIE = auto()
+    BUTTON_DIE = auto()
+    WHO_PULLS = auto()
+    SERVO = auto()
     # A turn
     ROLL = auto()
     PLAY_ON = auto()  # from the tray as it is

@@ -9,7 +9,9 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.table._config import GameConfig
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._state import TableState
+from piranha_firmware.table._way import may_have_head_start
 from piranha_firmware.table.inputs import Command, Correct, EnterFace, Join, NewGame, Order, Teach
+from piranha_rules.facts import CHILDREN, SURPRISE
 from piranha_rules.game import BEST, GENTLE, Ask, Game, Over, Roll
 
 LONGEST_NAME = 24
@@ -84,7 +86,18 @@ def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
         usual = chosen.rules[name]
         if not _is_like(usual, value):
             raise ValueError(f"the house rule {name} needs a value like {usual!r}")
-    chosen.opening(order.rules).check_players([seat.player for seat in order.seats])
+    opening = chosen.opening(order.rules)
+    opening.check_players([seat.player for seat in order.seats])
+    opening.check_variant(order.variant)
+    children = may_have_head_start(opening, order.variant, order.seats)
+    if order.head_start and not children:
+        raise ValueError("nobody can have a head start in this game")
+    if order.head_start and order.head_start not in children:
+        raise ValueError("a head start is for a child who is playing")
+    if order.pulled_by and not chosen.game.has_lever:
+        raise ValueError("this game has no lever to pull")
+    if order.pulled_by not in ("", CHILDREN, SURPRISE):
+        raise ValueError(f"pulled_by is {CHILDREN}, {SURPRISE}, or empty for the servo")
     if order.real_die and not chosen.game.follows_real_die:
         raise ValueError("this game cannot be played with the real die")
     if order.real_die and any(seat.computer for seat in order.seats):

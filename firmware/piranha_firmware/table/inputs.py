@@ -80,6 +80,9 @@ class NewGame:
     seats: tuple[Seat, ...]
     rules: Mapping[str, Any] = field(default_factory=dict)
     real_die: bool = False
+    variant: str = ""
+    head_start: str = ""  # the child who has one
+    pulled_by: str = ""  # "children", "surprise", or empty for the servo
 
 
 @dataclass(frozen=True)

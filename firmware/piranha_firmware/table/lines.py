@@ -74,6 +74,19 @@ TIE = line("tie", players=PLAYERS)  # two or more share the win, perhaps with th
 I_WIN = line("i_win")  # the computer won, graciously
 WELL_PLAYED = line("well_played")  # to everyone
 
+# Other ways to play: each of these asks
+OTHER_WAY = line("other_way")  # every new game waits through this one, so very short
+AS_LAST_TIME = line("as_last_time")  # we play as we did last time; tap to change that
+ANYTHING_ELSE = line("anything_else")
+USUAL_GAME = line("usual_game")  # the published rules
+HEAD_START = line("head_start")
+WHOSE_HEAD_START = line("whose_head_start")  # the children are named after it
+BUTTON_DIE = line("button_die")  # roll with the button again?
+WHO_PULLS = line("who_pulls")  # choose who pulls the lever?
+CHILDREN_PULL = line("children_pull")
+SURPRISE_PULL = line("surprise_pull")
+SERVO_PULLS = line("servo_pulls")
+
 # The real die
 REAL_DIE = line("real_die")  # asks: will you throw the toy's own die?
 THROW = line("throw")  # throw your die, and I'll watch
@@ -88,6 +101,7 @@ TOO_QUIET = line("too_quiet")  # I'm too quiet to warn you, so I won't move the 
 CANCELLED = line("cancelled")  # a press stopped the countdown
 TRY_AGAIN = line("try_again")  # nothing came out; once more
 YOU_PULL = line("you_pull")  # you pull the lever!
+PULL_NOW = line("pull_now")  # ends the countdown for a child
 CANNOT_SEE_TO_PULL = line("cannot_see_to_pull")  # I can't see well enough to pull safely
 STUCK = line("stuck")  # something is stuck
 PULLED = line("pulled")  # asks: tap when the lever has been pulled

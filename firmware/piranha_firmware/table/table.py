@@ -17,6 +17,7 @@ from piranha_firmware.table._scenes.play import play, restore
 from piranha_firmware.table._scenes.teaching import teach
 from piranha_firmware.table._scenes.waiting import until_heard
 from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, TableState
+from piranha_firmware.table._way import Way
 from piranha_firmware.table.effects import Do, Effect
 from piranha_firmware.table.inputs import Command, Moment, Order, Parts, Press
 from piranha_rules.facts import Joined, Undone
@@ -77,11 +78,10 @@ class Table:
         table = self.state
         dialogue, game, games = table.dialogue, table.game, table.config.games
         match order:
-            case inputs.NewGame(name, seats, rules, real_die):
+            case inputs.NewGame(name, seats, rules):
+                way = Way.ordered(order)
                 self._interrupt(
-                    set_up_game(
-                        table, games[name], seats, rules, seating_is_order=True, real_die=real_die
-                    )
+                    set_up_game(table, games[name], seats, rules, seating_is_order=True, way=way)
                 )
             case inputs.Join(player, name):
                 self._interrupt(_join(dialogue, game, Joined(player, name)))

@@ -78,6 +78,9 @@ class NewGame(Message):
     seats: Annotated[list[Seat], Meta(max_length=8)]
     rules: dict[Key, bool | int | list[Key]] = {}
     real_die: bool = False
+    variant: Key = ""
+    head_start: Key = ""
+    pulled_by: Key = ""
 
 
 async def read(request: Request, shape: type[T]) -> T:

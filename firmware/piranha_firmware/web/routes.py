@@ -154,7 +154,7 @@ async def _read_order(request: Request) -> inputs.Order:
         case "new-game":
             new = await read(request, messages.NewGame)
             seats = tuple(inputs.Seat(**asdict(seat)) for seat in new.seats)
-            return inputs.NewGame(new.game, seats, new.rules, new.real_die)
+            return inputs.NewGame(**asdict(new) | {"seats": seats})
     raise HTTPException(404, "There is no such order.")
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from piranha_rules.game import Facts, Follow, Load, Release
 from piranha_rules.referee import CERTAIN, Layout, Odds, Option, Watch
 from piranha_rules.river import _safe_area, evidence, fouls, lines
+from piranha_rules.river._puller import call_to_pull
 from piranha_rules.river.board import COLOURS, EMPTY, SAFE, SPACES, START, Move
 from piranha_rules.river.evidence import MORE, layout_of
 from piranha_rules.river.facts import Amended, Attacked, Moved, Tidied
@@ -134,6 +135,7 @@ def _attack(state: State, watch: Watch) -> Release:
         (Attacked((), seen=False, unseen_die=True),),
         lambda count: (lines.NO_SUCH_LOAD(count=count),),
         counts,
+        call_to_pull(state),
     )
 
 

@@ -1,10 +1,14 @@
 """Other ways to play Piranha Panic. Each changes only what it takes to win."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from piranha_rules.facts import Started
+from piranha_rules.river import lines
+from piranha_rules.river.house import HouseRules
 
 TEAM, HARD_TEAM, QUICK = "team", "team-hard", "quick"
+QUESTIONS = {TEAM: lines.TEAM_GAME(), QUICK: lines.QUICK_GAME(), HARD_TEAM: lines.HARD_TEAM_GAME()}
 WHOLE_SET = 3
 
 
@@ -27,6 +31,10 @@ GOALS = {
     HARD_TEAM: {2: Goal(4, 2), 3: Goal(5, 4), 4: Goal(6, 6)},
     QUICK: {2: Goal(2), 3: Goal(1), 4: Goal(1)},
 }
+
+
+def allows_head_start(rules: HouseRules, variant: str, players: Sequence[str]) -> bool:
+    return variant not in (TEAM, HARD_TEAM) and rules.fish_each(players) > 1
 
 
 def goal_of(started: Started, fish_each: int) -> Goal:

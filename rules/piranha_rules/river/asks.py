@@ -20,6 +20,7 @@ from piranha_rules.game import (
 )
 from piranha_rules.referee import SEEN, Foul, Layout, Legal, Odds, Option, Partial, Watch
 from piranha_rules.river import _real_die, _safe_area, _variant_story, evidence, fouls, lines
+from piranha_rules.river._puller import call_to_pull
 from piranha_rules.river.board import FLIPPED, SAFE, Move, Position, parse_river, write_river
 from piranha_rules.river.chooser import best_move
 from piranha_rules.river.evidence import MORE, layout_of
@@ -176,6 +177,7 @@ def _attack(state: State) -> Release:
         partial(evidence.aftermath, state.position) if state.known else lambda *_: unseen,
         unseen,
         lambda loaded: (lines.MISCOUNTED(count=loaded, wanted=count),),
+        by_hand=call_to_pull(state),
     )
 
 

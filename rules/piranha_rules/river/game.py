@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from piranha_rules.game import (
@@ -15,7 +16,7 @@ from piranha_rules.game import (
     view_seats,
 )
 from piranha_rules.referee import Foul, Layout, Odds, Option, Watch
-from piranha_rules.river import _variant_story, asks, evidence, lines
+from piranha_rules.river import _variant_story, _variants, asks, evidence, lines
 from piranha_rules.river.board import COLOURS, FLIPPED, SAFE, Position, write_river
 from piranha_rules.river.facts import FACTS
 from piranha_rules.river.house import PIRANHA, HouseRules
@@ -54,6 +55,8 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
             lambda _odds: (),
             Choose((), (Choice("ready", lines.GET_READY(), ()),)),
         ),
+        variants=_variants.QUESTIONS,
+        allows_head_start=partial(_variants.allows_head_start, rules),
     )
 
 

@@ -114,10 +114,16 @@ EATEN = line("eaten", colour=COLOURS, count=(1, 2, 3))  # this many fish of this
 ALL_MISSED = line("all_missed")  # nobody was eaten
 NARROW_ESCAPE = line("narrow_escape", colour=COLOURS)  # a piranha came up right beside it
 EATEN_UNSEEN = line("eaten_unseen")  # no camera: any eaten fish start again
+YOUR_PULL = line("your_pull", player=COLOURS)  # the child who rolled pulls the lever
+PULL_FOR_ME = line("pull_for_me")  # the same, when the computer rolled
+THROWER_PULLS = line("thrower_pulls")  # and when nobody saw who threw
 TIDIED = line("tidied")  # asks: tap when every space is blue
 
 # Variants
 _TEAM_COUNTS = tuple(range(1, 13))
+TEAM_GAME = line("team_game")  # asks: all together, against the piranhas?
+HARD_TEAM_GAME = line("hard_team_game")  # asks
+QUICK_GAME = line("quick_game")  # asks
 FIRST_TO = line("first_to", count=(1, 2, 3))  # the first with this many fish home wins
 HEAD_START = line("head_start", player=COLOURS, count=(1, 2))  # needs only this many
 REALLY_HOME = line("really_home", colour=COLOURS)  # as ALL_HOME, where fewer fish win

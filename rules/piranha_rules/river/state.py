@@ -262,7 +262,7 @@ def _swam_unseen(state: State, home: bool) -> State:
 
 
 def _placed(state: State, fact: Placed) -> State:
-    state = replace(state, before_move=None, unclaimed=0)
+    state = replace(state, before_move=None, unclaimed=0, furthest_behind={})
     if fact.river is None:
         # The fish may be anywhere, so any roll may bring one home.
         anywhere = dict.fromkeys(state.players, _steps_home(state, START) * 3)

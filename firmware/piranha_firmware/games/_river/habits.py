@@ -15,6 +15,7 @@ from piranha_firmware.table._state import TableState
 from piranha_rules.game import Arrange, Roll
 from piranha_rules.record import Record
 from piranha_rules.referee import Foul
+from piranha_rules.river import lines as river_lines
 from piranha_rules.river.board import SLOTS, SPACES, START, Move, Position
 from piranha_rules.river.chooser import best_move
 from piranha_rules.river.evidence import layout_of
@@ -22,6 +23,13 @@ from piranha_rules.river.facts import Moved
 from piranha_rules.river.house import FISH, PIRANHA
 from piranha_rules.river.moves import legal_moves
 from piranha_rules.river.state import Phase, State
+
+_CALLS_TO_PULL = (
+    lines.YOU_PULL,
+    river_lines.YOUR_PULL,
+    river_lines.PULL_FOR_ME,
+    river_lines.THROWER_PULLS,
+)
 
 
 class RiverHabits:
@@ -31,6 +39,7 @@ class RiverHabits:
         self._toy, self._chance, self._table = toy, chance, table
         self._done: object = None  # the turn whose move or loading has been made
         self._lifted_from = START
+        self._fish_at_loading = 0  # in the river
 
     def set_out(self, record: Record[State] | None) -> None:
         if record:
@@ -58,7 +67,7 @@ class RiverHabits:
             self._done = turn
             yield from self._load(state.piranhas)
         elif state.phase is Phase.ATTACK:
-            if self._toy.state.slots and self._table().dialogue.prompted(lines.YOU_PULL):
+            if self._toy.state.slots and self._asked_to_pull:
                 yield from self._pull()
         elif self._toy.state.flipped:
             self._toy.reach(min(self._toy.state.flipped))
@@ -79,6 +88,8 @@ class RiverHabits:
                 return len(toy.slots) in (0, state.piranhas)
             case Answer.PULLED:
                 return not toy.slots
+            case "caught":
+                return self._fish_at_loading - len(toy.fish) > (state.told_caught or 0)
             case "tidied":
                 return not toy.flipped
         return key != "pass"
@@ -89,6 +100,10 @@ class RiverHabits:
         self._toy.withdraw()
         self._toy.rest_hand(False)
         self._done = None
+
+    @property
+    def _asked_to_pull(self) -> bool:
+        return any(map(self._table().dialogue.prompted, _CALLS_TO_PULL))
 
     def _position(self, state: State) -> Position:
         toy = self._toy.state
@@ -102,7 +117,7 @@ class RiverHabits:
     def _throw(self, record: Record[State]) -> Doing:
         """Throw their own die in turn, until a throw does something to the tray."""
         state, dialogue = record.state, self._table().dialogue
-        if self._toy.state.slots and dialogue.prompted(lines.YOU_PULL):
+        if self._toy.state.slots and self._asked_to_pull:
             yield from self._pull()
         is_tidy = not (self._toy.state.slots or self._toy.state.flipped)
         if dialogue.scene is not SceneName.ROLL or not is_tidy or not self.agrees(record):
@@ -211,6 +226,7 @@ class RiverHabits:
 
     def _fill_slots(self, count: int, wanted: int) -> Doing:
         toy = self._toy
+        self._fish_at_loading = len(toy.state.fish)
         while (loaded := len(toy.state.slots)) != count:
             more = loaded < count
             slot = self._chance.choice([s for s in SLOTS if (s in toy.state.slots) != more])

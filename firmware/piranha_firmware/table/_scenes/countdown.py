@@ -1,4 +1,4 @@
-"""The warning before the servo moves, and the movement. Nothing else may start the servo."""
+"""The countdowns to a pull, and the servo's movement. Nothing else may start the servo."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._state import Dialogue, LeverState, Scene, Senses
 from piranha_firmware.table.effects import Do, MoveServo
 from piranha_firmware.table.inputs import Health, Sight, View
-from piranha_rules.cues import Cue
+from piranha_rules.cues import Cue, Sound
 
 BEAT_S = 0.8
 STALE_WARNING_S = 1.0  # of silence that the countdown did not intend
@@ -74,6 +74,26 @@ def countdown(
     elif stop is Stop.UNSAFE:
         dialogue.say(_why_stopped(senses.sight))
     return stop
+
+
+class CountAlong:
+    """The countdown for a child's pull. It is only for fun, so nothing waits for it to end."""
+
+    def __init__(self, dialogue: Dialogue, after_s: float) -> None:
+        self._dialogue, self._after_s = dialogue, after_s
+        numbers = (lines.COUNTDOWN(count=n) for n in (3, 2, 1))
+        self._beats: list[Cue | Sound] = [Sound.SUSPENSE, *numbers, lines.PULL_NOW()]
+        self._due_s = -math.inf
+
+    def tend(self) -> None:
+        dialogue = self._dialogue
+        is_quiet = not dialogue.speaking and dialogue.heard_s >= self._after_s
+        if self._beats and is_quiet and dialogue.now_s >= self._due_s:
+            self._due_s = dialogue.now_s + BEAT_S
+            dialogue.remind(self._beats.pop(0))
+
+    def stop(self) -> None:
+        self._beats.clear()
 
 
 def _why_stopped(sight: Sight) -> Cue:

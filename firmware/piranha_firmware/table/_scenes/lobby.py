@@ -6,8 +6,8 @@ from typing import Any
 from piranha_firmware.table import lines
 from piranha_firmware.table._config import Die, GameConfig
 from piranha_firmware.table._names import Answer, SceneName
+from piranha_firmware.table._scenes.other_ways import offer_other_ways
 from piranha_firmware.table._scenes.play import resume
-from piranha_firmware.table._scenes.real_die import offer_real_die
 from piranha_firmware.table._scenes.teaching import teach
 from piranha_firmware.table._scenes.turn import arrange
 from piranha_firmware.table._scenes.waiting import (
@@ -19,6 +19,7 @@ from piranha_firmware.table._scenes.waiting import (
     wait_for_tap,
 )
 from piranha_firmware.table._state import Dialogue, Scene, TableState
+from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.effects import Introduce, Keep
 from piranha_firmware.table.inputs import Health, Seat
 from piranha_rules.cues import Cue, Sound
@@ -62,7 +63,7 @@ def _same_again(table: TableState, last: Started) -> Scene[None]:
             last.own_rules,
             seating_is_order=True,
             asks_nothing=True,
-            real_die=last.die == REAL,
+            way=table.game.last_way(last.game).fitted(chosen.opening(last.own_rules), seats),
         )
 
 
@@ -84,8 +85,8 @@ def new_game(table: TableState) -> Scene[None]:
             yield from teach(senses, dialogue, game, chosen)
         dialogue.enter(SceneName.LOBBY)
     seats = yield from _join(dialogue, chosen.opening())
-    real_die = yield from offer_real_die(table, chosen, seats)
-    yield from set_up_game(table, chosen, seats, {}, real_die=real_die)
+    way = yield from offer_other_ways(table, chosen, seats)
+    yield from set_up_game(table, chosen, seats, {}, way=way)
 
 
 def _join(dialogue: Dialogue, opening: Opening) -> Scene[list[Seat]]:
@@ -119,7 +120,7 @@ def set_up_game(
     *,
     seating_is_order: bool = False,
     asks_nothing: bool = False,
-    real_die: bool = False,
+    way: Way = USUAL_WAY,
 ) -> Scene[None]:
     senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
     opening = chosen.opening(own_rules)
@@ -150,7 +151,7 @@ def set_up_game(
     if not seating_is_order:
         first = yield from _who_starts(dialogue, table.config.die, opening, seats)
         seats = [*seats[first:], *seats[:first]]
-    start(table, chosen, seats, own_rules, real_die=real_die)
+    start(table, chosen, seats, own_rules, way=way)
 
 
 def _who_starts(
@@ -183,7 +184,7 @@ def start(
     seats: Sequence[Seat],
     own_rules: Mapping[str, Any],
     *,
-    real_die: bool = False,
+    way: Way = USUAL_WAY,
 ) -> None:
     game = chosen.game
     started = Started(
@@ -194,7 +195,10 @@ def start(
         names={seat.player: seat.name for seat in seats if seat.name},
         computers={seat.player: seat.computer for seat in seats if seat.computer},
         first_game=game.name not in table.config.played,
-        die=REAL if real_die else None,
+        die=REAL if way.real_die else None,
+        variant=way.variant or None,
+        head_start=way.head_start or None,
+        pulled_by=way.pulled_by or None,
     )
     record = Record(game, started)
     table.dialogue.do(Keep((started,)))

@@ -1,49 +1,18 @@
 """The players throw the toy's own die, and the table follows from the tray."""
 
-from collections.abc import Sequence
-
 from piranha_firmware.table import lines
-from piranha_firmware.table._config import GameConfig
 from piranha_firmware.table._names import Answer, SceneName
 from piranha_firmware.table._scenes.release import release
 from piranha_firmware.table._scenes.tray import Looks, TrayMonitor
 from piranha_firmware.table._scenes.turn import decide
 from piranha_firmware.table._state import Scene, TableState
 from piranha_firmware.table._state.game import Attacking
-from piranha_firmware.table.inputs import EnterFace, Health, Seat
-from piranha_rules.cues import Sound
-from piranha_rules.facts import REAL
+from piranha_firmware.table.inputs import EnterFace
 from piranha_rules.game import Facts, Follow, Roll
 from piranha_rules.referee import Foul, Legal, Quiet, Unproven
 
-ASK = "ask"
-OFFER_S = 2.0  # short, because every new game waits through it
 # Throws that move nothing look like nobody playing, so it waits longer before a nudge.
 PATIENCE_TIMES = 4
-
-
-def can_follow(chosen: GameConfig, seats: Sequence[Seat]) -> bool:
-    """The computer could not tell when its turn had come."""
-    return chosen.game.follows_real_die and not any(seat.computer for seat in seats)
-
-
-def offer_real_die(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> Scene[bool]:
-    """Whether the players want it. They are asked only if the settings leave it open."""
-    dialogue, setting = table.dialogue, table.config.which_die
-    if not can_follow(chosen, seats) or table.senses.parts.camera is not Health.WORKING:
-        return False
-    if setting != ASK:
-        return setting == REAL
-    dialogue.ask(Answer.REAL_DIE, lines.REAL_DIE())
-    wanted = False
-    while not wanted and dialogue.quiet_s < OFFER_S:
-        yield
-        wanted = dialogue.answer == Answer.REAL_DIE
-    dialogue.offer({})
-    if wanted:
-        dialogue.hush()
-        dialogue.say(Sound.CHIME)
-    return wanted
 
 
 def follow(table: TableState, roll: Roll, ask: Follow) -> Scene[Facts]:

@@ -2,7 +2,7 @@
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._names import Answer, SceneName
-from piranha_firmware.table._scenes.countdown import Stop, countdown, stroke
+from piranha_firmware.table._scenes.countdown import CountAlong, Stop, countdown, stroke
 from piranha_firmware.table._scenes.loading import SETTLE_S, Loading, Zone, may_be_touched
 from piranha_firmware.table._scenes.tray import CANNOT_SEE, CANNOT_SEE_S, Steady
 from piranha_firmware.table._scenes.waiting import Nudger, until_heard, wait_for_tap
@@ -25,7 +25,7 @@ def release(table: TableState, ask: Release, *, expected: bool) -> Scene[Facts]:
     if game.attack in (Attacking.LOADING, Attacking.PLAYER_ASKED):
         dialogue.say(*ask.prompt)
     pulled = game.attack is Attacking.PULLED
-    if game.attack is Attacking.LOADING:
+    if game.attack is Attacking.LOADING and not ask.by_hand:
         pulled = yield from attack.by_servo(needs_consent=not expected)
     if not pulled and not attack.called_off:
         yield from attack.by_hand()
@@ -136,11 +136,13 @@ class Attack:
             zone = yield from loading.until_ready(needs_consent=False)
             if zone in (Zone.PULLED, Zone.CALLED_OFF):
                 return
-        question = lines.PULLED()
+        call, question = self._ask.by_hand or lines.YOU_PULL(), lines.PULLED()
         # While the camera can tell, there is no need to ask, and a tap is no answer.
         dialogue.offer({} if loading.is_right else {Answer.PULLED: question})
-        dialogue.say(lines.YOU_PULL(), *dialogue.choices.values())
+        dialogue.say(call, *dialogue.choices.values())
         nudger = Nudger(dialogue)
+        # A load that nobody has seen may still be going in.
+        count = CountAlong(dialogue, 0.0 if loading.is_right else dialogue.timing.move_s)
         while True:
             yield
             loading.look()
@@ -151,10 +153,14 @@ class Attack:
                 loading.ask_whether_pulled()
                 if loading.called_off:
                     return
+            is_empty = loading.load and loading.load.count == 0
+            if is_empty or dialogue.pressed or game.attack is Attacking.SERVO_MOVED:
+                count.stop()
+            count.tend()
             if not dialogue.asking and (nudger.is_due or dialogue.tapped or not senses.can_watch):
-                dialogue.ask(Answer.PULLED, question, lines.YOU_PULL())
+                dialogue.ask(Answer.PULLED, question, call)
             elif nudger.is_due:
-                yield from nudger.nudge(lines.YOU_PULL(), question)
+                yield from nudger.nudge(call, question)
 
     def aftermath(self) -> Scene[Facts]:
         senses, dialogue = self._senses, self._dialogue

@@ -6,6 +6,7 @@ from typing import Any
 from piranha_firmware.table import lines
 from piranha_firmware.table._config import TableConfig
 from piranha_firmware.table._state.dialogue import Dialogue
+from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.effects import Introduce, Keep, UseToy
 from piranha_rules.cues import Sound, Speech
 from piranha_rules.facts import Joined, Rolled, Started
@@ -35,6 +36,7 @@ class CurrentGame:
         self.hint_wanted = False
         self.remarked: Speech = ()  # said once, and not again until it has been put right
         self.last_roll_s = float("-inf")
+        self.last_ways = config.last_ways  # replaced and never changed, as the page reads it
         self._just_won = False
         self._witnessed: Facts = ()
         dialogue.explain_rules(bool(last and last.started.first_game))
@@ -61,6 +63,9 @@ class CurrentGame:
         record = self.under_way
         return not record or (record.game.has_lever and isinstance(record.ask, Roll))
 
+    def last_way(self, name: str) -> Way:
+        return self.last_ways.get(name, USUAL_WAY)
+
     def use_toy(self, name: str) -> None:
         if name != self.toy:
             self.toy = name
@@ -70,6 +75,7 @@ class CurrentGame:
         self.record, self.playing, self.earlier = record, True, {}
         self.attack, self.tray_was_cleared = Attacking.LOADING, False
         self.remarked = ()
+        self.last_ways = {**self.last_ways, record.game.name: Way.of(record.started)}
         self._dialogue.explain_rules(record.started.first_game)
         self.use_toy(record.game.name)
         self._introduce(record.seating)

@@ -1,0 +1,107 @@
+"""The one question behind which every other way to play is kept. Left alone, nothing changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from piranha_firmware.table import lines
+from piranha_firmware.table._config import GameConfig
+from piranha_firmware.table._names import Answer
+from piranha_firmware.table._scenes.waiting import choose
+from piranha_firmware.table._state import Dialogue, Scene, TableState
+from piranha_firmware.table._way import USUAL_WAY, Way, may_have_head_start
+from piranha_firmware.table.inputs import Health, Seat
+from piranha_rules.cues import Cue, Sound
+from piranha_rules.facts import CHILDREN, REAL, SURPRISE
+
+ASK = "ask"
+OFFER_S = 2.0  # short, because every new game waits through it
+
+
+def offer_other_ways(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> Scene[Way]:
+    """Returns the way of last time, with whatever the players change."""
+    dialogue, opening = table.dialogue, chosen.opening()
+    way = table.game.last_way(chosen.game.name).fitted(opening, seats)
+    if not _can_follow(table, chosen, seats):
+        way = replace(way, real_die=False)
+    elif table.config.which_die != ASK:
+        way = replace(way, real_die=table.config.which_die == REAL)
+    question = lines.OTHER_WAY() if way == USUAL_WAY else lines.AS_LAST_TIME()
+    while changes := _changes(table, chosen, seats, way):
+        if len(changes) == 1:  # so it needs no question in front of it
+            ((key, cue),) = changes.items()
+            if (yield from _offer(dialogue, key, cue)):
+                way = yield from _change(dialogue, chosen, seats, way, key)
+            break
+        if not (yield from _offer(dialogue, Answer.OTHER_WAY, question)):
+            break
+        if not (key := (yield from choose(dialogue, changes))):
+            break
+        way = yield from _change(dialogue, chosen, seats, way, key)
+        question = lines.ANYTHING_ELSE()
+    return way
+
+
+def _can_follow(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> bool:
+    """With the real die, the computer could not tell when its turn had come."""
+    sees = table.senses.parts.camera is Health.WORKING
+    return sees and chosen.game.follows_real_die and not any(seat.computer for seat in seats)
+
+
+def _changes(
+    table: TableState, chosen: GameConfig, seats: Sequence[Seat], way: Way
+) -> dict[str, Cue]:
+    opening = chosen.opening()
+    changes: dict[str, Cue] = {}
+    if way.variant or way.head_start:
+        changes[Answer.USUAL_GAME] = lines.USUAL_GAME()
+    changes |= {key: cue for key, cue in opening.variants.items() if key != way.variant}
+    if may_have_head_start(opening, way.variant, seats):
+        changes[Answer.HEAD_START] = lines.HEAD_START()
+    if table.config.which_die == ASK and _can_follow(table, chosen, seats):
+        if way.real_die:
+            changes[Answer.BUTTON_DIE] = lines.BUTTON_DIE()
+        else:
+            changes[Answer.REAL_DIE] = lines.REAL_DIE()
+    if chosen.game.has_lever and table.lever.can_pull and table.lever.can_guard:
+        changes[Answer.WHO_PULLS] = lines.WHO_PULLS()
+    return changes
+
+
+def _change(
+    dialogue: Dialogue, chosen: GameConfig, seats: Sequence[Seat], way: Way, key: str
+) -> Scene[Way]:
+    opening = chosen.opening()
+    match key:
+        case Answer.USUAL_GAME:
+            way = replace(way, variant="", head_start="")
+        case Answer.HEAD_START:
+            children = may_have_head_start(opening, way.variant, seats)
+            dialogue.say(lines.WHOSE_HEAD_START())
+            child = yield from choose(dialogue, {p: lines.WHO(player=p) for p in children})
+            way = replace(way, head_start=child)
+        case Answer.REAL_DIE | Answer.BUTTON_DIE:
+            way = replace(way, real_die=key == Answer.REAL_DIE)
+        case Answer.WHO_PULLS:
+            pullers = {
+                CHILDREN: lines.CHILDREN_PULL(),
+                SURPRISE: lines.SURPRISE_PULL(),
+                Answer.SERVO: lines.SERVO_PULLS(),
+            }
+            if puller := (yield from choose(dialogue, pullers)):
+                way = replace(way, pulled_by="" if puller == Answer.SERVO else puller)
+        case _:
+            way = replace(way, variant=key).fitted(opening, seats)
+    dialogue.say(Sound.CHIME)
+    return way
+
+
+def _offer(dialogue: Dialogue, key: str, question: Cue) -> Scene[bool]:
+    dialogue.ask(key, question)
+    wanted = False
+    while not wanted and dialogue.quiet_s < OFFER_S:
+        yield
+        wanted = dialogue.answer == key
+    dialogue.offer({})
+    if wanted:
+        dialogue.hush()
+    return wanted

@@ -1,0 +1,28 @@
+"""Whose pull an attack is."""
+
+from hashlib import sha256
+
+from piranha_rules.cues import Cue
+from piranha_rules.facts import CHILDREN, SURPRISE
+from piranha_rules.river import lines
+from piranha_rules.river.state import Phase, State
+
+
+def call_to_pull(state: State) -> Cue | None:
+    """What asks a child to pull, or None if the pull is the servo's."""
+    pulled_by = state.started.pulled_by
+    if pulled_by != CHILDREN and not (pulled_by == SURPRISE and _falls_to_a_child(state)):
+        return None
+    if state.phase is not Phase.ATTACK:
+        return lines.THROWER_PULLS()  # nobody saw who threw their own die
+    if state.turn in state.started.computers:
+        return lines.PULL_FOR_ME()
+    return lines.YOUR_PULL(player=state.turn)
+
+
+def _falls_to_a_child(state: State) -> bool:
+    """It goes by the turn's number, so that no undo or restart hands a child's pull to the servo.
+
+    The die decides on which turns the piranhas come, so nobody can tell beforehand.
+    """
+    return sha256(str(state.turns_played).encode()).digest()[0] % 2 == 0
