@@ -27,6 +27,7 @@ class Started(Fact):
     variant: str | None = None  # one of the game's own; None for the published rules
     head_start: str | None = None  # the player who has one
     pulled_by: str | None = None  # CHILDREN or SURPRISE; None leaves the lever to the servo
+    match: Mapping[str, int] | None = None  # the wins before this game; None if it is in no match
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
+from piranha_rules._who import childrens_names
 from piranha_rules.cues import Cue, Script, Speech
 from piranha_rules.facts import Fact, Joined, Started
 from piranha_rules.referee import Odds, Watch
@@ -188,7 +189,8 @@ def with_player(started: Started, joined: Joined) -> Started:
 
 
 def view_seats(started: Started, players: tuple[str, ...]) -> list[dict[str, str]]:
+    names = childrens_names(started)
     return [
-        {"player": p, "name": started.names.get(p, ""), "computer": started.computers.get(p, "")}
+        {"player": p, "name": names.get(p, ""), "computer": started.computers.get(p, "")}
         for p in players
     ]

@@ -1,8 +1,8 @@
 """Which of a grown-up's orders can be carried out."""
 
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from piranha_firmware.errors import UserError
@@ -11,6 +11,7 @@ from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._state import TableState
 from piranha_firmware.table._way import may_have_head_start
 from piranha_firmware.table.inputs import Command, Correct, EnterFace, Join, NewGame, Order, Teach
+from piranha_rules._who import child_called, childrens_names
 from piranha_rules.facts import CHILDREN, SURPRISE
 from piranha_rules.game import BEST, GENTLE, Ask, Game, Over, Roll
 
@@ -30,6 +31,7 @@ class Situation:
     state: Any = None
     ask: Ask | None = None
     free_seats: tuple[str, ...] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, table: TableState) -> Self:
@@ -37,7 +39,8 @@ class Situation:
         always = table.config.games, table.dialogue.scene, game.can_undo, game.may_set_up_lever
         if not record:
             return cls(*always)
-        return cls(*always, record.game, record.state, record.ask, game.free_seats)
+        names = childrens_names(record.seating)
+        return cls(*always, record.game, record.state, record.ask, game.free_seats, names)
 
 
 def check(now: Situation, order: Order) -> None:
@@ -105,7 +108,7 @@ def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
     for seat in order.seats:
         if seat.computer not in ("", GENTLE, BEST):
             raise ValueError(f"the computer's levels are {GENTLE} and {BEST}")
-        _check_name(seat.name)
+    check_names(seat.name for seat in order.seats if not seat.computer)
 
 
 def _check_join(now: Situation, order: Join) -> None:
@@ -115,11 +118,22 @@ def _check_join(now: Situation, order: Join) -> None:
         raise ValueError("there is no seat to take just now")
     if order.player not in free:
         raise ValueError(f"a new player can be {' or '.join(free)}")
-    _check_name(order.name)
+    check_names([order.name], (name for seat, name in now.names.items() if seat != order.player))
 
 
-def _check_name(name: str) -> None:
-    if len(name) > LONGEST_NAME:
-        raise ValueError(f"a name can have at most {LONGEST_NAME} characters")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise ValueError("a name cannot have control characters")
+def check_names(names: Iterable[str], taken: Iterable[str] = ()) -> None:
+    """Raises ValueError, with the reason. A blank name is no name, and is always fine."""
+    children = set(map(child_called, taken))
+    for name in filter(str.strip, names):
+        if len(name) > LONGEST_NAME:
+            raise ValueError(f"a name can have at most {LONGEST_NAME} characters")
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+            raise ValueError("a name cannot have control characters")
+        if not (child := child_called(name)):
+            raise ValueError("that name is invisible, so nobody could tell whose it is")
+        if child in children:
+            raise ValueError(
+                f"two children are called {name.strip()}, so their wins would be mixed up; "
+                "add a letter to one name"
+            )
+        children.add(child)

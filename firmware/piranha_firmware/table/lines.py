@@ -3,6 +3,7 @@
 A line that "asks" is answered by a tap for yes, or by waiting for no.
 """
 
+from piranha_rules._match import WINS_IN_A_MATCH
 from piranha_rules.cues import Script
 
 # Filled in by whichever game is being played.
@@ -86,6 +87,13 @@ WHO_PULLS = line("who_pulls")  # choose who pulls the lever?
 CHILDREN_PULL = line("children_pull")
 SURPRISE_PULL = line("surprise_pull")
 SERVO_PULLS = line("servo_pulls")
+
+# The match
+_WINS = range(1, WINS_IN_A_MATCH + 1)
+HAS_WINS = line("has_wins", player=PLAYERS, count=_WINS)
+I_HAVE_WINS = line("i_have_wins", count=_WINS)  # the computer's
+WINS_TOGETHER = line("wins_together", count=_WINS[1:])  # games that everyone won
+MATCH_OVER = line("match_over")  # somebody has five; the next game begins a new match
 
 # The real die
 REAL_DIE = line("real_die")  # asks: will you throw the toy's own die?

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from piranha_firmware.table import lines
+from piranha_firmware.table._memory import remembered
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._scenes.waiting import until_heard
 from piranha_firmware.table._state import Scene, TableState
@@ -51,3 +52,4 @@ def _winners(winners: tuple[str, ...], seating: Started) -> Cue:
 
 def _afterword(table: TableState) -> Iterator[Cue | Sound]:
     yield lines.WELL_PLAYED()
+    yield from remembered(table)

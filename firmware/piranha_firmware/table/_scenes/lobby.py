@@ -18,10 +18,12 @@ from piranha_firmware.table._scenes.waiting import (
     wait_for_chore,
     wait_for_tap,
 )
+from piranha_firmware.table._seats import told_apart
 from piranha_firmware.table._state import Dialogue, Scene, TableState
 from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.effects import Introduce, Keep
 from piranha_firmware.table.inputs import Health, Seat
+from piranha_rules._match import with_match
 from piranha_rules.cues import Cue, Sound
 from piranha_rules.facts import REAL, Started
 from piranha_rules.game import BEST, GENTLE, Opening
@@ -123,7 +125,7 @@ def set_up_game(
     way: Way = USUAL_WAY,
 ) -> Scene[None]:
     senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
-    opening = chosen.opening(own_rules)
+    opening, seats = chosen.opening(own_rules), told_apart(seats)
     dialogue.enter(SceneName.LOBBY)
     game.put_away()
     game.use_toy(chosen.game.name)
@@ -200,6 +202,7 @@ def start(
         head_start=way.head_start or None,
         pulled_by=way.pulled_by or None,
     )
+    started = with_match(started, table.game.record)
     record = Record(game, started)
     table.dialogue.do(Keep((started,)))
     table.game.take_up(record)

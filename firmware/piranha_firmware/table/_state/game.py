@@ -8,6 +8,7 @@ from piranha_firmware.table._config import TableConfig
 from piranha_firmware.table._state.dialogue import Dialogue
 from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.effects import Introduce, Keep, UseToy
+from piranha_rules._who import childrens_names
 from piranha_rules.cues import Sound, Speech
 from piranha_rules.facts import Joined, Rolled, Started
 from piranha_rules.game import Facts, Roll, with_player
@@ -88,7 +89,8 @@ class CurrentGame:
         self.keep((joined,), lead=(Sound.CHIME, lines.JOINED(player=joined.player)))
 
     def _introduce(self, seating: Started) -> None:
-        self._dialogue.do(Introduce({p: seating.names.get(p, "") for p in seating.players}))
+        names = childrens_names(seating)
+        self._dialogue.do(Introduce({p: names.get(p, "") for p in seating.players}))
 
     def finish(self) -> None:
         assert self.record

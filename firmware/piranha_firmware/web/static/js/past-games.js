@@ -3,18 +3,27 @@
 import { request } from "./api.js";
 import { art, byId, el, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
-import { nameOf } from "./players.js";
+import { creditOf } from "./players.js";
 
 const GAMES_SHOWN = 50;
 
-const called = (game, player) => nameOf({ player, name: game.names?.[player] });
+/** The players in these seats, each once, by the key that says who they are in any game. */
+function playersOf(game, seats) {
+  const entries = seats.map((player) => {
+    const computer = game.who[player] === "computer";
+    const name = creditOf({ player, computer, name: game.names[player] });
+    return [game.who[player], { player, computer, name }];
+  });
+  return new Map(entries);
+}
 
+/** The games come newest first, so a child is shown as they were last spelled and coloured. */
 function tally(games) {
   const wins = new Map();
   for (const game of games) {
-    for (const player of game.winners ?? []) {
-      const name = called(game, player);
-      wins.set(name, { player, name, ...wins.get(name), count: (wins.get(name)?.count ?? 0) + 1 });
+    for (const [who, winner] of playersOf(game, game.winners ?? [])) {
+      if (!wins.has(who)) wins.set(who, { ...winner, count: 0 });
+      wins.get(who).count += 1;
     }
   }
   return [...wins.values()].sort((a, b) => b.count - a.count);
@@ -26,7 +35,7 @@ function when(startedAt) {
 }
 
 function gameRow(game) {
-  const names = (players) => players.map((player) => called(game, player)).join(", ");
+  const names = (seats) => [...playersOf(game, seats).values()].map(({ name }) => name).join(", ");
   const { title, logo, nobody } = gameOf(game.game);
   const outcome = game.winners ? `${names(game.winners) || nobody} won` : "Not finished";
   const details = [title, names(game.players), when(game.started_at)]
@@ -44,11 +53,11 @@ byId("open-past-games").onclick = async () => {
   const games = (await request("past-games"))?.value;
   if (!games) return;
   byId("wins").replaceChildren(
-    ...tally(games).map(({ player, name, count }) =>
+    ...tally(games).map(({ player, computer, name, count }) =>
       el(
         "li",
         {},
-        art(player),
+        computer ? art("robot", "icon") : art(player),
         el("bdi", {}, name),
         el("strong", {}, `${count} ${count === 1 ? "win" : "wins"}`),
       ),

@@ -6,6 +6,9 @@ const CONFETTI = ["yellow", "orange", "purple", "green", "pink", "white"];
 
 export const nameOf = (seat) => seat.name || capital(seat.player);
 
+/** Who gets a seat's win. The computer is one player, whichever colours it takes. */
+export const creditOf = (seat) => (seat.computer ? "Computer" : nameOf(seat));
+
 export function showPlayers({ table: { board }, game }) {
   const seats = board?.players ?? [];
   const playing = (seat) =>
@@ -47,10 +50,11 @@ function showWinners(board, game) {
   byId("winners").hidden = !winners;
   fill(byId("winners"), winners ?? null, () => {
     if (!winners) return [];
-    const names = new Intl.ListFormat("en").format(winners.map(nameOf)) || game.nobody;
+    const called = [...new Set(winners.map(creditOf))];
+    const names = new Intl.ListFormat("en").format(called) || game.nobody;
     return [
       ...winners.map((seat) => art(seat.player)),
-      el("strong", {}, `${names} ${winners.length === 1 ? "wins" : "win"}!`),
+      el("strong", {}, `${names} ${called.length === 1 ? "wins" : "win"}!`),
       ...times(48, confetto),
     ];
   });

@@ -23,8 +23,15 @@ function seatRow({ player, name, computer }, plays) {
   });
   const earlier = el("button", { type: "button", "aria-label": `Seat ${label} earlier` }, "↑");
   const row = el("li", { "data-player": player }, art(player), input, sitter, earlier);
+  let putAway = "";
   sitter.value = plays ? computer || "child" : "nobody";
-  sitter.onchange = () => row.classList.toggle("empty", sitter.value === "nobody");
+  sitter.onchange = () => {
+    row.classList.toggle("empty", sitter.value === "nobody");
+    // The computer never plays under a child's name, but the name waits for the child's return.
+    const isComputer = !["child", "nobody"].includes(sitter.value);
+    if (isComputer !== input.disabled) [input.value, putAway] = [putAway, input.value];
+    input.disabled = isComputer;
+  };
   sitter.onchange();
   input.oninput = () => {
     if (sitter.value === "nobody") sitter.value = "child";
