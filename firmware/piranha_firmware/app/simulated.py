@@ -64,9 +64,10 @@ class Simulation:
             GuardedLever(stage.servo, settings.lever, clock),
             voice or CaptionVoice(phrasebook, clock),
         )
-        plan = replace(plan, settings=settings, settings_path=None)
+        plan = replace(plan, settings=settings)
         profiles = profiles or taught_profiles(stage)
         self.loop = loop = assemble(plan, rig, store, profiles, worker, captions_are_heard=True)
+        loop.settings.save_only("sound")
         self.children = Children(stage, toy_seed, players, lambda: loop.table.state, loop.post)
         loop.after_effect.append(self._keep_toy_in_step)
         loop.after_turn.append(self._let_children_play)

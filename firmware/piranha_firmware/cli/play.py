@@ -83,6 +83,7 @@ def play(
     if sim:
         with ExitStack() as stack:
             folder = home.folder if data else Path(stack.enter_context(TemporaryDirectory()))
+            plan = plan if data else replace(plan, settings_path=None)
             _real_time.simulate(plan, folder, home.folder, record, str if no_browser else _browse)
         return 0
     elsewhere = {game or DEFAULT_GAME: profile} if profile else {}

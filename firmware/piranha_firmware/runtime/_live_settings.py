@@ -15,11 +15,17 @@ class LiveSettings:
         self.current = settings
         self._path = path
         self._reporter = reporter
+        self._saved_prefix = ""
+
+    def save_only(self, section: str) -> None:
+        """Changes to any other section last until the program ends."""
+        self._saved_prefix = f"{section}."
 
     def change(self, changes: dict[str, Any]) -> None:
         self.current = apply_changes(self.current, changes)
-        if self._path:
+        saved = {key: value for key, value in changes.items() if key.startswith(self._saved_prefix)}
+        if self._path and saved:
             try:
-                change_settings(self._path, changes)
+                change_settings(self._path, saved)
             except UserError as error:
                 self._reporter.note(f"{error} The change holds only until switch-off.")

@@ -10,6 +10,7 @@ from typing import Any
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._entry import Corners
 from piranha_firmware.ports import Frame
+from piranha_firmware.runtime._controls import answers, tap_means
 from piranha_firmware.runtime._snapshot import Snapshot
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.settings import apply_changes
@@ -52,8 +53,12 @@ class PageApi:
         check(self._situation, order)
         self._loop.post(order)
 
-    def adjust(self, *, volume: int, brief: bool, language: str) -> None:
-        changes: dict[str, Any] = {"volume": volume, "brief": brief, "language": language}
+    def adjust(
+        self, *, volume: int | None = None, brief: bool | None = None, language: str | None = None
+    ) -> None:
+        """Whatever is left out stays as it is, since another browser may have just changed it."""
+        given = {"volume": volume, "brief": brief, "language": language}
+        changes = {name: value for name, value in given.items() if value is not None}
         # Tried on a copy first, so that it is the browser that hears of a wrong value.
         apply_changes(self._loop.settings.current, {f"sound.{k}": v for k, v in changes.items()})
         self._loop.post(partial(self._loop.adjust_sound, **changes))
@@ -110,14 +115,20 @@ class PageApi:
             language=sound.language,
             volume=sound.volume,
             brief=sound.brief,
+            asking=table.dialogue.asking,
+            tap=tap_means(table),
+            revision=table.game.revision,
+            roll_is_owed=table.game.owed_face is not None,
         )
         signs = plain, shown and shown.state, table.game.playing, choices
         if signs != self._signs:
             self._signs = signs
+            label, labels = loop.rig.voice.label, answers(table.dialogue, sound.language)
             self._snapshot = replace(
                 plain,
                 serial=self._snapshot.serial + 1,
                 board=shown.game.view(shown.state) if shown else None,
                 free_seats=table.game.free_seats,
-                choices={key: loop.rig.voice.label(cue) for key, cue in choices.items()},
+                choices={key: label(cue) for key, cue in choices.items()},
+                answers={key: label(cue) for key, cue in labels.items()},
             )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from piranha_firmware.runtime._controls import TapMeans
 from piranha_firmware.table._names import SceneName
 
 
@@ -37,3 +38,8 @@ class Snapshot:
     volume: int = 70
     brief: bool = False
     free_seats: tuple[str, ...] = ()  # that a late player may take
+    answers: Mapping[str, str] = field(default_factory=dict)  # key for Pick -> what that does
+    asking: str = ""  # the key that a tap takes
+    tap: TapMeans = TapMeans.NOTHING
+    revision: int = 0  # of the position, for a Correct to name
+    roll_is_owed: bool = False  # it was undone, and comes back with the same face

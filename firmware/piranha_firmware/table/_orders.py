@@ -32,6 +32,7 @@ class Situation:
     ask: Ask | None = None
     free_seats: tuple[str, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
+    revision: int | None = None  # of the position; none while a pull has yet to be read
 
     @classmethod
     def of(cls, table: TableState) -> Self:
@@ -40,7 +41,8 @@ class Situation:
         if not record:
             return cls(*always)
         names = childrens_names(record.seating)
-        return cls(*always, record.game, record.state, record.ask, game.free_seats, names)
+        revision = None if game.pull_is_unread else game.revision
+        return cls(*always, record.game, record.state, record.ask, game.free_seats, names, revision)
 
 
 def check(now: Situation, order: Order) -> None:
@@ -62,6 +64,8 @@ def _check(now: Situation, order: Order) -> None:
         case Correct(position=position):
             if not now.game or isinstance(now.ask, Over):
                 raise ValueError("there is no game under way to correct")
+            if order.revision not in (None, now.revision):
+                raise ValueError("the game has moved on meanwhile, so please look again")
             now.game.correct(now.state, position)
         case EnterFace(face=face):
             if not isinstance(now.ask, Roll) or now.scene is not SceneName.ROLL:

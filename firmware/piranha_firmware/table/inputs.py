@@ -98,6 +98,7 @@ class Correct:
     """A grown-up's word on the position, in the shape of the game's own view."""
 
     position: Mapping[str, Any]
+    revision: int | None = None  # of the position that they looked at; a stale one is refused
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ PAIRED = line("paired")  # a phone or computer is now connected
 
 # The lobby
 TAP_FOR_YES = line("tap_for_yes")  # tap for yes, or just wait
-NO = line("no")  # only a label, for the page's button that declines
+YES = line("yes")  # only a label, for a button on the page
+NO = line("no")  # likewise
+NONE_OF_THESE = line("none_of_these")  # likewise
 CARRY_ON_GAME = line("carry_on_game")  # asks: finish our last game?
 SAME_PLAYERS = line("same_players")  # asks: the same players again?
 NEW_GAME = line("new_game")  # asks

@@ -61,6 +61,7 @@ class Table:
                     check(Situation.of(self.state), order)
                     self._obey(order)
         next(self._scene)
+        dialogue.acknowledge_tap()
         return dialogue.take_effects()
 
     def _then_play(self, first: Scene[Any]) -> Scene[None]:

@@ -3,7 +3,7 @@
 import functools
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ from piranha_firmware.games._registry import GAMES
 from piranha_rules.cues import Cue
 
 LANGUAGES = ("en", "de")
+_ANSWER = ".answer"  # after the key of its question
+_BY_LINE = ("lines", "brief", "answers")
 
 Variants = str | list[str]
 Wording = Variants | dict[str, Variants]  # a table is keyed by plural form: one, other
@@ -35,18 +37,27 @@ class Catalogue:
     numbers: list[str]
     signs: Mapping[str, str]
     key_word_first: frozenset[str] = frozenset()  # lines that may be answered at their first pause
+    answers: Mapping[str, Wording] = field(default_factory=dict)  # shown, and never spoken
 
     def templates(self, cue: Cue, brief: bool = False) -> list[str]:
         """The ways to word a cue, plainest first."""
         key = cue.line.key
         # A line that nobody has worded yet must not stop a game, so it says its own name.
         wording = self.lines.get(key, key.partition(".")[2].replace("_", " "))
+        if key.endswith(_ANSWER):
+            wording = self.answers.get(key.removesuffix(_ANSWER), wording)
         # Knowing a line shortens it, but only the setting silences a flourish.
         if brief or (cue.familiar and self.brief.get(key)):
             wording = self.brief.get(key, wording)
         if isinstance(wording, dict):
             wording = wording.get(self._plural_form(int(cue.values["count"])), wording["other"])
         return [wording] if isinstance(wording, str) else wording
+
+    def answer_to(self, question: Cue) -> Cue | None:
+        """What a yes to this question does, as a label for a button, if that has been worded."""
+        if question.line.key not in self.answers:
+            return None
+        return Cue(replace(question.line, key=question.line.key + _ANSWER), question.values)
 
     def word(self, value: str | int) -> Word:
         if isinstance(value, int) and 0 <= value < len(self.numbers):
@@ -71,7 +82,7 @@ def catalogue(language: str) -> Catalogue:
 @functools.cache
 def _read(language: str, *folders: Path) -> Catalogue:
     """A file holds lines of the script of its name. Any file may add words for the slots."""
-    tables: dict[str, dict[str, Any]] = {"lines": {}, "brief": {}, "words": {}, "signs": {}}
+    tables: dict[str, dict[str, Any]] = {name: {} for name in (*_BY_LINE, "words", "signs")}
     numbers: list[str] = []
     leading: frozenset[str] = frozenset()
     for folder in folders:
@@ -80,11 +91,11 @@ def _read(language: str, *folders: Path) -> Catalogue:
             numbers += document.get("numbers", ())
             leading |= {f"{file.stem}.{key}" for key in document.get("key_word_first", ())}
             for name, table in tables.items():
-                script = f"{file.stem}." if name in ("lines", "brief") else ""
+                script = f"{file.stem}." if name in _BY_LINE else ""
                 table.update({script + key: text for key, text in document.get(name, {}).items()})
     words = {
         key: Word({"plain": forms} if isinstance(forms, str) else forms)
         for key, forms in tables["words"].items()
     }
     lines, brief, signs = tables["lines"], tables["brief"], tables["signs"]
-    return Catalogue(language, lines, brief, words, numbers, signs, leading)
+    return Catalogue(language, lines, brief, words, numbers, signs, leading, tables["answers"])

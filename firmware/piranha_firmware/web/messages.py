@@ -30,9 +30,9 @@ class Press(Message):
 
 
 class Adjust(Message):
-    volume: Annotated[int, Meta(ge=0, le=100)]
-    brief: bool
-    language: Literal["en", "de"]
+    volume: Annotated[int, Meta(ge=0, le=100)] | None = None
+    brief: bool | None = None
+    language: Literal["en", "de"] | None = None
 
 
 class Corners(Message):
@@ -60,6 +60,7 @@ class Teach(Message):
 
 class Correct(Message):
     position: dict[Key, str | dict[Key, Key | int]]
+    revision: int | None = None
 
 
 class Seat(Message):

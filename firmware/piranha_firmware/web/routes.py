@@ -148,7 +148,7 @@ async def _read_order(request: Request) -> inputs.Order:
         case "teach":
             return inputs.Teach((await read(request, messages.Teach)).game)
         case "correct":
-            return inputs.Correct((await read(request, messages.Correct)).position)
+            return inputs.Correct(**asdict(await read(request, messages.Correct)))
         case "join":
             return inputs.Join(**asdict(await read(request, messages.Join)))
         case "new-game":

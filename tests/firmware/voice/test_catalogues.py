@@ -90,3 +90,10 @@ def test_the_school_is_dictated_as_it_must_be_laid_out(language):
     rows = [re.findall(r"\w+", text.lower()) for text in sentences if ":" in text]
     dictated = "/".join("".join(symbols.get(word, "") for word in row) for row in rows)
     assert dictated == "Y.PO/.GY./OP.G/.Y.P/G.O."
+
+
+def test_every_language_labels_the_same_answers_and_each_belongs_to_a_line(language):
+    book = catalogue(language)
+    assert set(book.answers) == set(catalogue("en").answers) <= set(book.lines)
+    for answer in filter(None, map(book.answer_to, CUES)):
+        assert re.fullmatch(r"[^{}?]+", Phrasebook(language).label(answer)), answer

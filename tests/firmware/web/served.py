@@ -11,7 +11,7 @@ from piranha_firmware.app.simulated import Simulation, taught_profiles
 from piranha_firmware.clock import FakeClock, SteadyClock
 from piranha_firmware.games.profiles import Profiles, ProfilesInMemory
 from piranha_firmware.runtime._page_api import PageApi
-from piranha_firmware.settings import Settings, apply_changes
+from piranha_firmware.settings import SETTINGS_NAME, Settings, apply_changes, load_settings
 from piranha_firmware.settings.schema import Page
 from piranha_firmware.sim.stage import Stage
 from piranha_firmware.store import Store
@@ -45,10 +45,20 @@ class Served:
     pairing: Pairing
     profiles: Profiles
     faces: list[str]  # what the die will show next
+    voice: CaptionVoice
 
 
 class NoSpeaker(CaptionVoice):
     health = Health.ABSENT
+    drawls = False  # while set, it never gets to the end of what it is saying
+
+    @property
+    def speaking(self):
+        return self.drawls or super().speaking
+
+    @property
+    def key_word_spoken(self):
+        return not self.drawls and super().key_word_spoken
 
 
 @cache
@@ -60,8 +70,10 @@ def _taught():
 def served(folder, *, toy_on_page=True, seed=1, port=0):
     """Without `toy_on_page`, the page is as it would be beside a real toy."""
     clock, faces, stopping = FakeClock(), [], threading.Event()
-    plan = Plan(apply_changes(Settings(), PATIENT), seed=seed, die=lambda _die: faces.pop(0))
-    voice = NoSpeaker(Phrasebook("en", False, seed), clock, seconds_per_say=0.5)
+    path = folder / SETTINGS_NAME
+    settings = apply_changes(load_settings(path, optional=True), PATIENT)
+    plan = Plan(settings, path, seed=seed, die=lambda _die: faces.pop(0))
+    voice = NoSpeaker(Phrasebook(settings.sound.language, False, seed), clock, seconds_per_say=0.5)
     profiles = ProfilesInMemory(_taught().get)
     simulation = Simulation(plan, Store.open(folder), clock, voice, profiles=profiles)
     stage = simulation.stage
@@ -82,7 +94,7 @@ def served(folder, *, toy_on_page=True, seed=1, port=0):
     thread.start()
     server = serve(api, pairing, Page(port=port), stage if toy_on_page else None)
     try:
-        yield Served(server.url, stage, api, pairing, profiles, faces)
+        yield Served(server.url, stage, api, pairing, profiles, faces, voice)
     finally:
         server.close()
         stopping.set()

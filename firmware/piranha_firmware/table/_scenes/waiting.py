@@ -72,7 +72,8 @@ def choose(
     """Name each choice once. Returns the key that was taken, or nothing."""
     # A lone question has no list to hold up, so it can wait for slower children.
     wait_s = dialogue.timing.answer_s * (2 if len(choices) == 1 and not brisk else 1)
-    shown = {**choices, Answer.NO: lines.NO()} if declinable else choices
+    decline = lines.NO() if len(choices) == 1 else lines.NONE_OF_THESE()
+    shown = {**choices, Answer.NO: decline} if declinable else choices
     for key, cue in choices.items():
         dialogue.offer(shown, key)
         dialogue.say(cue)

@@ -35,6 +35,7 @@ class Dialogue:
         self._effects: list[Effect] = []
         self._button = Button()
         self._tap: Tap | None = None
+        self._unasked_tap = False
         self._prompt: tuple[Cue, ...] = ()
         self._before_nap: tuple[SceneName, str, Mapping[str, Cue], str] = (self.scene, "", {}, "")
         self._explains_rules = False
@@ -58,6 +59,7 @@ class Dialogue:
                 self._tap = self._button.up(self.now_s, self.answerable)
             case Press.HOLD:
                 self._button.held()
+        self._unasked_tap = self.tapped and not self.asking
         if self._tap in (Tap.EARLY, Tap.MASHED) and not was_down:
             self.do(Do.BLIP)
         if self.pressed:
@@ -173,6 +175,11 @@ class Dialogue:
     def do(self, effect: Effect) -> None:
         """Deeds share one queue with words, so that a fact is stored before it is told."""
         self._effects.append(effect)
+
+    def acknowledge_tap(self) -> None:
+        """A well-timed tap that no scene had a use for must not make the button seem dead."""
+        if self._unasked_tap and all(effect is Do.ACCEPT_SIGHT for effect in self._effects):
+            self.do(Do.BLIP)
 
     def take_effects(self) -> list[Effect]:
         effects, self._effects = self._effects, []

@@ -38,6 +38,7 @@ class CurrentGame:
         self.remarked: Speech = ()  # said once, and not again until it has been put right
         self.last_roll_s = float("-inf")
         self.last_ways = config.last_ways  # replaced and never changed, as the page reads it
+        self.revision = 0  # grows whenever the position may have changed
         self._just_won = False
         self._witnessed: Facts = ()
         dialogue.explain_rules(bool(last and last.started.first_game))
@@ -67,6 +68,17 @@ class CurrentGame:
     def last_way(self, name: str) -> Way:
         return self.last_ways.get(name, USUAL_WAY)
 
+    @property
+    def pull_is_unread(self) -> bool:
+        """The lever has moved, and the record does not know yet what that did."""
+        return self.attack in (Attacking.SERVO_MOVED, Attacking.PULLED)
+
+    @property
+    def owed_face(self) -> str | None:
+        """An undone roll keeps its face, unless that was itself entered, perhaps by mistake."""
+        owed = self.record.owed_roll if self.record else None
+        return owed.face if owed and not owed.real_die else None
+
     def use_toy(self, name: str) -> None:
         if name != self.toy:
             self.toy = name
@@ -77,6 +89,7 @@ class CurrentGame:
         self.attack, self.tray_was_cleared = Attacking.LOADING, False
         self.remarked = ()
         self.last_ways = {**self.last_ways, record.game.name: Way.of(record.started)}
+        self.revision += 1
         self._dialogue.explain_rules(record.started.first_game)
         self.use_toy(record.game.name)
         self._introduce(record.seating)
@@ -101,10 +114,9 @@ class CurrentGame:
         self.playing = self._just_won = False
 
     def roll(self, ask: Roll, now_s: float, entered: str = "") -> Facts:
-        """An undone roll keeps its face, unless that was itself entered, perhaps by mistake."""
         assert self.record
         self.last_roll_s, owed = now_s, self.record.owed_roll
-        if entered and (not owed or owed.real_die):
+        if entered and self.owed_face is None:
             return (Rolled(ask.player, entered, real_die=True),)
         return (Rolled(ask.player, owed.face if owed else self._config.die(ask.faces)),)
 
@@ -121,6 +133,7 @@ class CurrentGame:
             self.attack, self.hint_wanted = Attacking.LOADING, False
             if not isinstance(facts[0], Rolled):
                 self.earlier = {}
+                self.revision += 1
             self._dialogue.do(Keep(kept, witnessed=facts is self._witnessed))
             self._dialogue.say(*lead, *story)
 

@@ -5,6 +5,7 @@ import { byId, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
 
 const mounted = new Map();
+let latest = null;
 
 function mount(id, key, build) {
   if (mounted.get(id)?.key !== key) {
@@ -16,11 +17,11 @@ function mount(id, key, build) {
 
 export function showBoards({ table, toy, game }) {
   const { board } = table;
+  latest = { table, game };
   // At a real table there is no toy to draw, so the belief takes its place.
   const words = mount(toy ? "belief" : "toy", `${game.name} belief`, game.belief).show(board);
   byId("belief-words").textContent = board ? words : "No game has begun.";
   byId("open-correct").disabled = board?.winners !== null;
-  byId("open-correct").onclick = () => correct(game.editor(board));
   if (!toy) return;
 
   mount("toy", toy.game, gameOf(toy.game).toy).show(toy, toy.game === table.game ? table : {});
@@ -29,13 +30,19 @@ export function showBoards({ table, toy, game }) {
   byId("tidy").disabled = toy.watching;
 }
 
-function correct(editor) {
+function editLatestPosition() {
+  const { board, revision } = latest.table;
+  const editor = latest.game.editor(board);
   byId("editor").replaceChildren(editor.element);
   byId("correct-help").textContent = editor.help;
   byId("save-correction").onclick = async () => {
-    if (await order("correct", { position: editor.position() })) byId("correct").close();
+    if (await order("correct", { position: editor.position(), revision })) byId("correct").close();
+    else if (latest.table.board && latest.table.revision !== revision) editLatestPosition();
   };
-  openDialog("correct");
 }
 
+byId("open-correct").onclick = () => {
+  editLatestPosition();
+  openDialog("correct");
+};
 byId("tidy").onclick = () => touch("tidy");

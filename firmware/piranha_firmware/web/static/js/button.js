@@ -1,16 +1,34 @@
 // The big button: down, then a tap or a hold. The space bar is the same button.
 
 import { send } from "./api.js";
-import { byId } from "./dom.js";
+import { byId, complain, replay } from "./dom.js";
 
 const HOLD_MS = 1200;
-const WORDS = { roll: "Roll", asleep: "Wake", countdown: "Stop" };
+const BLIP_FOLLOWS_MS = 3000;
+const MOST_LETTERS = 8; // a longer answer is marked among the others instead
+// By what a tap would do.
+const WORDS = {
+  nothing: "…",
+  too_early: "Listen",
+  answer: "Tap",
+  stop: "Stop",
+  wake: "Wake",
+  again: "Again",
+  moved: "Moved",
+};
+const IDLE = {
+  nothing: "There is nothing to answer just now.",
+  too_early: "Listen first, then tap.",
+};
+const TRY_AGAIN = "That was too quick. Tap once more.";
 const button = byId("button");
 let holdTimer = null;
+let pressedMs = -Infinity;
 
 function down() {
   if (button.classList.contains("down")) return;
   button.classList.add("down");
+  pressedMs = performance.now();
   send("press", { press: "down" });
   holdTimer = setTimeout(() => {
     holdTimer = null;
@@ -52,8 +70,17 @@ document.addEventListener("keyup", (event) => {
   up({ counts: true });
 });
 
-export function showButton({ table: { glow, scene, choices } }) {
+export function showButton({ table: { glow, tap, asking, answers }, fresh }) {
+  const answer = tap === "answer" ? answers[asking] : "";
+  const fits = answer && answer.length <= MOST_LETTERS;
   button.dataset.glow = glow;
-  button.firstElementChild.textContent =
-    WORDS[scene] ?? (Object.keys(choices).length ? "Yes" : "Tap");
+  button.dataset.live = !(tap in IDLE);
+  button.firstElementChild.textContent = fits ? answer : WORDS[tap];
+  button.title = answer;
+
+  // The companion blips at every press that did not count, and that may be out of earshot.
+  if (fresh.some(({ sounds }) => sounds.includes("blip"))) {
+    replay(button, "refused");
+    if (performance.now() - pressedMs < BLIP_FOLLOWS_MS) complain(IDLE[tap] ?? TRY_AGAIN);
+  }
 }

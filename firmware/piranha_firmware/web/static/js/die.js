@@ -10,7 +10,7 @@ function drawFace(game, face) {
 
 byId("die").onclick = () => order("pick", { key: "roll" });
 
-export function showDie({ table: { board, scene, choices }, game, fresh }) {
+export function showDie({ table: { board, scene, choices, roll_is_owed }, game, fresh }) {
   const die = byId("die");
   const face = board?.face;
   die.disabled = !("roll" in choices);
@@ -33,5 +33,7 @@ export function showDie({ table: { board, scene, choices }, game, fresh }) {
       ),
     ),
   );
-  for (const button of byId("faces").children) button.disabled = scene !== "roll";
+  const owed = scene === "roll" && roll_is_owed;
+  byId("owed-roll").hidden = !owed;
+  for (const button of byId("faces").children) button.disabled = scene !== "roll" || owed;
 }

@@ -8,7 +8,9 @@ import { voiceFor } from "./voice.js";
 const DOCTOR_PATIENCE_MS = 90_000;
 const VERDICTS = { working: "ok", faulty: "fault" };
 const dialog = byId("grown-ups");
-const { volume, brief, language } = byId("voice").elements;
+const SOUND = { volume: "valueAsNumber", brief: "checked", language: "value" };
+const fields = byId("voice").elements;
+let told = {};
 
 const finding = (part, verdict, word, ...lines) =>
   el(
@@ -24,9 +26,11 @@ const finding = (part, verdict, word, ...lines) =>
   );
 
 export function showGrownUps({ table }) {
-  if (!dialog.open) {
-    [volume.value, brief.checked, language.value] = [table.volume, table.brief, table.language];
+  // Only news is shown, so that a slider is never pulled from under a finger.
+  for (const [name, property] of Object.entries(SOUND)) {
+    if (!dialog.open || table[name] !== told[name]) fields[name][property] = table[name];
   }
+  told = table;
   byId("no-voice").hidden =
     table.parts.speaker?.[0] === "working" || Boolean(voiceFor(table.language));
   fill(byId("parts"), table.parts, () =>
@@ -46,8 +50,8 @@ byId("set-ups").append(
   starter("Set up the lever", "wish", { wish: "set_up_lever" }),
 );
 
-byId("voice").onchange = () =>
-  send("adjust", { volume: volume.valueAsNumber, brief: brief.checked, language: language.value });
+byId("voice").onchange = ({ target }) =>
+  send("adjust", { [target.name]: target[SOUND[target.name]] });
 byId("voice").onsubmit = (event) => event.preventDefault();
 
 byId("doctor").onclick = async () => {

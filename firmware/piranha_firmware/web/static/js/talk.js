@@ -6,35 +6,32 @@ import { byId, el, fill } from "./dom.js";
 const CAPTIONS_SHOWN = 6;
 const HEADLINE = /^.{0,64}[.!?](?= |$)/s; // whole sentences, as many as fit in large type
 
+let places = []; // the answers' keys, in the order of their buttons
+
 export function showTalk({ table, game }) {
-  const { choices, scene, language } = table;
+  const { answers, asking, scene, language } = table;
   // Rolling has the button and the die.
-  const keys = Object.keys(choices).filter((key) => key !== "roll" || scene !== "roll");
-  const alone = keys.filter((key) => key !== "no").length === 1;
+  const keys = Object.keys(answers).filter((key) => key !== "roll" || scene !== "roll");
+  // The voice may name the same answers in a new order, but no button moves under a finger.
+  if (keys.some((key) => !places.includes(key))) places = keys;
+  const shown = places.filter((key) => keys.includes(key));
 
-  function answer(key) {
-    const label = choices[key];
-    // A lone question is in the caption already.
-    const words =
-      alone && key !== "no"
-        ? label.includes("?")
-          ? "Yes"
-          : "Done"
-        : el("span", { lang: language }, label);
-    return el(
-      "button",
-      { "data-key": key, title: label, onclick: () => order("pick", { key }) },
-      game.badge(key),
-      words,
-    );
-  }
-
-  fill(byId("choices"), [choices, scene], () => [
-    ...keys.map(answer),
+  fill(byId("choices"), [shown.map((key) => [key, answers[key]]), scene], () => [
+    ...shown.map((key) =>
+      el(
+        "button",
+        { "data-key": key, onclick: () => order("pick", { key }) },
+        game.badge(key),
+        el("span", { lang: language }, answers[key]),
+      ),
+    ),
     scene === "menu" &&
-      !("no" in choices) &&
+      !("no" in answers) &&
       el("button", { onclick: () => order("wish", { wish: "cancel" }) }, "Close the menu"),
   ]);
+  for (const button of byId("choices").children) {
+    button.classList.toggle("asked", button.dataset.key === asking);
+  }
   showCaptions(table);
 }
 
