@@ -1,4 +1,4 @@
-"""Games with no table, and with piranhas that drift a column a row and flip 60% of what they pass."""
+"""Games with no table. A piranha drifts a column a row, and flips 60% of what it passes."""
 
 import random
 from itertools import cycle
@@ -57,9 +57,8 @@ def turns(choosers, first, chance):
 
 
 def _winner(choosers, first, chance):
-    return next(
-        colour for colour, *_, now in turns(choosers, first, chance) if now.safe[colour] == 3
-    )
+    played = turns(choosers, first, chance)
+    return next(colour for colour, *_, position in played if position.safe[colour] == 3)
 
 
 def eaten_by_each_arrival(played):

@@ -24,7 +24,7 @@ def attack(record, *eaten, seen=True):
 
 
 def test_a_team_wins_together():
-    record = game("team")
+    record = game("team-hard")
     place(record, yellow=3)
     assert not record.over
     place(record, green=record.state.goal.fish - 3)
@@ -41,7 +41,7 @@ def test_a_team_loss_is_a_win_of_nobody():
 
 
 def test_the_last_of_a_team_plays_on_for_a_goal_within_reach():
-    record = game("team")
+    record = game("team-hard")
     record.add((Left("yellow"),))
     assert not record.over
     assert [excuse.key for excuse in record.game.excuses(record.state)] == ["skip"]

@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -154,7 +155,7 @@ async def _read_order(request: Request) -> inputs.Order:
         case "new-game":
             new = await read(request, messages.NewGame)
             seats = tuple(inputs.Seat(**asdict(seat)) for seat in new.seats)
-            return inputs.NewGame(**asdict(new) | {"seats": seats})
+            return replace(inputs.NewGame(**asdict(new)), seats=seats)
     raise HTTPException(404, "There is no such order.")
 
 

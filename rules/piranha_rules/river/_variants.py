@@ -27,9 +27,9 @@ class Goal:
 
 # By the number of players. tests/bench/variants.py gives the odds and lengths behind these.
 GOALS = {
-    TEAM: {2: Goal(4, 4), 3: Goal(5, 6), 4: Goal(6, 8)},
-    HARD_TEAM: {2: Goal(4, 2), 3: Goal(5, 4), 4: Goal(6, 6)},
-    QUICK: {2: Goal(2), 3: Goal(1), 4: Goal(1)},
+    TEAM: {2: Goal(3, 4), 3: Goal(4, 8), 4: Goal(4, 12)},
+    HARD_TEAM: {2: Goal(4, 3), 3: Goal(4, 5), 4: Goal(4, 8)},
+    QUICK: {2: Goal(2), 3: Goal(2), 4: Goal(2)},
 }
 
 
