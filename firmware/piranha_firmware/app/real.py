@@ -54,8 +54,7 @@ class RealDevices:
             if has_worked and self.camera.wedged and loop.scene is SceneName.ASLEEP:
                 raise DeviceFault("The camera's driver is stuck, so the companion is restarting.")
 
-        loop.after_turn += [systemd.watchdog, restart_a_wedged_camera]
-        systemd.ready()
+        loop.after_turn += [systemd.turned, restart_a_wedged_camera]
 
     def _open_panel(self, stack: ExitStack, plan: Plan) -> Panel | None:
         try:

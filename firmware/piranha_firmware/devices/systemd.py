@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from contextlib import suppress
 
 from piranha_firmware.ports import Clock
@@ -14,8 +15,16 @@ class Systemd:
         self._clock = clock
         self._address = os.environ.get("NOTIFY_SOCKET", "")
         self._fed_s = float("-inf")
+        self._is_ready = False
+
+    def turned(self) -> None:
+        """Call after each turn of the loop. Until the first, the longer limit on starting holds."""
+        if not self._is_ready:
+            self.ready()
+        self.watchdog()
 
     def ready(self) -> None:
+        self._is_ready = True
         self._send("READY=1")
 
     def watchdog(self) -> None:
@@ -25,7 +34,7 @@ class Systemd:
             self._send("WATCHDOG=1")
 
     def _send(self, message: str) -> None:
-        if not self._address:
+        if sys.platform == "win32" or not self._address:
             return
         abstract = self._address.startswith("@")
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:

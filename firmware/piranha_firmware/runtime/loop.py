@@ -27,6 +27,7 @@ from piranha_vision import Status
 TICK_S = 0.05
 ASLEEP_TICK_S = 0.5
 MOST_WAITING_INPUTS = 200
+LONGEST_INPUT_S = 0.25  # in one turn
 CAPTIONS_KEPT = 12
 VOLUME_STEP, LEAST_VOLUME = 15, 10
 LEAST_WARNING_VOLUME = 30
@@ -115,8 +116,10 @@ class Loop:
                 stack.callback(part.close)
 
     def turn(self, wait_s: float = 0.0) -> None:
-        """Deal with everything that has been posted, and then with the passing of time."""
-        while wait_s or not self._inbox.empty():
+        """Deal with what has been posted, and then with the passing of time."""
+        # Steady input must not keep the lever, the page and the watchdog waiting.
+        enough_s = self.rig.clock.now_s() + LONGEST_INPUT_S
+        while wait_s or (not self._inbox.empty() and self.rig.clock.now_s() < enough_s):
             try:
                 what = self._inbox.get(timeout=wait_s)
             except queue.Empty:
