@@ -10,6 +10,7 @@ COMMAND=/usr/local/bin/piranha
 BOOT_CONFIG=/boot/firmware/config.txt
 BACKUPS=/var/backups/piranha
 OS_RELEASE=/etc/os-release
+ACCOUNTS=(piranha piranha-service) # the second, if a person logs in as the first
 PACKAGES=(alsa-utils espeak-ng python3-gpiozero python3-lgpio python3-picamera2 python3-venv)
 
 BLOCK_START="# piranha: start of the installer's lines"
@@ -187,14 +188,40 @@ install_packages() {
     run env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
+# Prints the account that an earlier run made, if any. Only such a one is at home in $DATA.
+our_account() {
+    local name
+    for name in "${ACCOUNTS[@]}"; do
+        if [[ $(getent passwd "$name" | cut -d: -f6) == "$DATA" ]]; then echo "$name" && return; fi
+    done
+}
+
+free_account() {
+    local name
+    for name in "${ACCOUNTS[@]}"; do
+        if [[ -z $(getent passwd "$name")$(getent group "$name") ]]; then echo "$name" && return; fi
+    done
+}
+
 add_user() {
     step "A user without privileges"
     getent group gpio >/dev/null || run groupadd --system gpio
-    getent passwd piranha >/dev/null ||
-        run useradd --system --user-group --home-dir "$DATA" --shell /usr/sbin/nologin piranha
-    run usermod --append --groups audio,gpio,video piranha
-    run install -d -o piranha -g piranha -m 750 "$DATA"
+    account=$(our_account)
+    if [[ -z $account ]]; then
+        account=$(free_account)
+        [[ -n $account ]] || refuse "The game needs a user of its own, but these are taken: ${ACCOUNTS[*]}."
+        run useradd --system --user-group --home-dir "$DATA" --shell /usr/sbin/nologin "$account"
+    fi
+    run usermod --append --groups audio,gpio,video "$account"
 }
+
+remove_user() {
+    account=$(our_account)
+    [[ -z $account ]] || run userdel "$account"
+}
+
+# Prints one of the files in system/, with the account's name in it.
+for_account() { sed -E "s/^(User|ACCOUNT)=piranha$/\1=$account/" "$HARDWARE/system/$1"; }
 
 # The new version is built beside the old one, so a failed upgrade leaves a working game.
 build_release() {
@@ -218,7 +245,9 @@ stop_service() {
 
 switch_to_release() {
     step "The service"
-    local old
+    local old command unit
+    command=$(for_account piranha)
+    unit=$(for_account piranha.service)
     stop_service
     run sync --file-system "$release"
     run ln -sfn "$release" "$PREFIX/current"
@@ -226,8 +255,10 @@ switch_to_release() {
     for old in "$PREFIX"/[0-9]*; do
         [[ ! -d $old || $old == "$release" ]] || run rm -rf "$old"
     done
-    replace "$COMMAND" 755 <"$HARDWARE/system/piranha"
-    replace "$UNIT" 644 <"$HARDWARE/system/piranha.service"
+    run install -d -m 750 "$DATA"
+    run chown -R "$account:" "$DATA" # the game may have run under a person's login until now
+    replace "$COMMAND" 755 <<<"$command"
+    replace "$UNIT" 644 <<<"$unit"
     if systemd_runs; then run systemctl daemon-reload; fi
     run systemctl enable piranha.service
 }
@@ -276,7 +307,7 @@ uninstall_all() {
     [[ -z $(our_block) ]] || write_boot_config without_our_lines
     if [[ $action == purge ]]; then
         run rm -rf "$DATA"
-        if getent passwd piranha >/dev/null; then run userdel piranha; fi
+        remove_user
     else
         echo "Games and settings stay in $DATA; --purge deletes them."
     fi

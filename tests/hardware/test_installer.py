@@ -1,5 +1,6 @@
 """The installer's decisions, on a scratch folder. check_installer.py runs it for real."""
 
+import re
 import subprocess
 
 import pytest
@@ -90,6 +91,49 @@ def test_a_dry_run_only_talks(config, options):
     assert {path: path.stat().st_mtime_ns for path in config.parent.rglob("*")} == before
 
 
+LOGIN = "piranha:x:1000:1000::/home/piranha:/bin/bash"
+OURS = ":x:990:990::$DATA:/usr/sbin/nologin"
+
+
+def among(*users):
+    """A script that gives the machine these users, each with a group of its own."""
+    lines = " ".join(f'"{user}"' for user in ("gpio:x:997:", *users))
+    return f'getent() {{ printf "%s\\n" {lines} | grep "^$2:"; }}'
+
+
+@pytest.mark.parametrize(
+    ("users", "account", "is_new"),
+    [
+        ([], "piranha", True),
+        ([f"piranha{OURS}"], "piranha", False),
+        ([LOGIN], "piranha-service", True),
+        ([LOGIN, f"piranha-service{OURS}"], "piranha-service", False),
+        ([f"piranha-service{OURS}"], "piranha-service", False),
+    ],
+)
+def test_the_game_never_runs_as_a_person(config, users, account, is_new):
+    script = f"{among(*users)}; main --dry-run; for_account piranha; for_account piranha.service"
+    lines = installer(config, script).stdout.splitlines()
+    changed = [line.split()[-1] for line in lines if line.startswith("would run: user")]
+    assert changed == [account] * (2 if is_new else 1)
+    assert f"would run: chown -R {account}: {config.parent}/data" in lines
+    assert {f"User={account}", f"ACCOUNT={account}"} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("users", "deleted"),
+    [
+        ([f"piranha{OURS}"], ["piranha"]),
+        ([LOGIN], []),
+        ([LOGIN, f"piranha-service{OURS}"], ["piranha-service"]),
+    ],
+)
+def test_a_purge_deletes_only_the_games_own_user(config, users, deleted):
+    result = installer(config, f"{among(*users)}; main --dry-run --purge")
+    assert result.returncode == 0
+    assert re.findall("userdel (.*)", result.stdout) == deleted
+
+
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
@@ -99,6 +143,7 @@ def test_a_dry_run_only_talks(config, options):
         ("getconf() { echo 32; }; check_machine", "32-bit"),
         ("HARDWARE=$1; check_machine", "whole folder"),
         ("id() { echo 1000; }; check_machine", "sudo"),
+        (f"{among(LOGIN, 'piranha-service:x:1001:1001::/home/a:')}; add_user", "are taken"),
     ],
 )
 def test_a_mistake_gets_one_sentence(config, script, cause):
