@@ -10,14 +10,16 @@ from tests.hardware.debian_root import pip_environment
 from tests.hardware.pages import HARDWARE
 
 
-def resolve(python, glibc, extras):
+def resolve(python, glibc, extras, also=""):
     """The version of each package that 64-bit Raspberry Pi OS would get, from wheels alone."""
-    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", *extras]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "-", *extras]
     command += ["--only-binary=:all:", f"--python={sys.executable}", f"--python-version={python}"]
     command += [f"--python-platform=aarch64-manylinux_{glibc}"]
     if index := pip_environment().get("PIP_INDEX_URL"):
         command += [f"--default-index={index}"]
-    result = subprocess.run(command, cwd=HARDWARE.parent, capture_output=True, text=True)
+    result = subprocess.run(
+        command, cwd=HARDWARE.parent, input=also, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stderr
     return dict(re.findall(r"^([\w-]+)==(\S+)", result.stdout, re.M))
 

@@ -1,6 +1,7 @@
 """A throwaway Debian that passes for Raspberry Pi OS, and can boot its own systemd."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 import ssl
@@ -45,6 +46,27 @@ def wait_for(condition, what, seconds=120):
         time.sleep(0.5)
 
 
+def offer_stand_ins(folder):
+    """Makes `folder` an apt source. Each package holds whatever is in its own subfolder."""
+    index = []
+    for name, needs in STAND_INS.items():
+        control = f"Package: {name}\nVersion: 1\nArchitecture: all\nDepends: {needs}\n"
+        control += "Maintainer: none\nDescription: stand-in\n"
+        (folder / name / "DEBIAN").mkdir(parents=True)
+        (folder / name / "DEBIAN/control").write_text(control)
+        build = ["dpkg-deb", "--root-owner-group", "--build", folder / name]
+        subprocess.run(build, check=True, stdout=DEVNULL)
+        package = (folder / f"{name}.deb").read_bytes()
+        control += f"Filename: ./{name}.deb\nSize: {len(package)}\n"
+        index.append(f"{control}SHA256: {hashlib.sha256(package).hexdigest()}\n")
+    (folder / "Packages").write_text("\n".join(index))
+
+
+def copy_project(to):
+    leave_out = shutil.ignore_patterns(".*", "build", "__pycache__", "tests")
+    shutil.copytree(PROJECT, to, ignore=leave_out)
+
+
 class DebianRoot:
     def __init__(self, folder, suite):
         self.folder = folder
@@ -58,8 +80,9 @@ class DebianRoot:
         certificates = os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile
         shutil.copy(certificates, self / "etc/host-certificates.crt")
         self.write("boot/firmware/config.txt", BOOT_CONFIG)
-        self._offer_stand_ins()
-        self._copy_project()
+        offer_stand_ins(self / "srv")
+        self.write("etc/apt/sources.list.d/stand-ins.list", "deb [trusted=yes] file:/srv ./\n")
+        copy_project(self / "root/piranha")
 
     def __truediv__(self, path):
         return self.folder / path
@@ -67,23 +90,6 @@ class DebianRoot:
     def write(self, path, text):
         (self / path).parent.mkdir(parents=True, exist_ok=True)
         (self / path).write_text(text)
-
-    def _offer_stand_ins(self):
-        index = []
-        for name, needs in STAND_INS.items():
-            control = f"Package: {name}\nVersion: 1\nArchitecture: all\nDepends: {needs}\n"
-            control += "Maintainer: none\nDescription: stand-in\n"
-            self.write(f"srv/{name}/DEBIAN/control", control)
-            self.run(f"dpkg-deb --build /srv/{name}")
-            size = (self / f"srv/{name}.deb").stat().st_size
-            digest = output("sha256sum", self / f"srv/{name}.deb").split()[0]
-            index.append(f"{control}Filename: ./{name}.deb\nSize: {size}\nSHA256: {digest}\n")
-        self.write("srv/Packages", "\n".join(index))
-        self.write("etc/apt/sources.list.d/stand-ins.list", "deb [trusted=yes] file:/srv ./\n")
-
-    def _copy_project(self):
-        leave_out = shutil.ignore_patterns(".*", "build", "__pycache__", "tests")
-        shutil.copytree(PROJECT, self / "root/piranha", ignore=leave_out)
 
     def run(self, script, status=0):
         """Runs a shell script inside, as root, and returns all that it printed."""
