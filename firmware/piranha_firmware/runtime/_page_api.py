@@ -17,6 +17,7 @@ from piranha_firmware.settings import apply_changes
 from piranha_firmware.store import past_games
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._orders import Situation, check
+from piranha_firmware.table._scenes.set_up import next_to_set_up
 from piranha_firmware.table._way import USUAL_WAY
 from piranha_firmware.table.inputs import Order, Press
 from piranha_rules.facts import REAL
@@ -119,6 +120,7 @@ class PageApi:
             tap=tap_means(table),
             revision=table.game.revision,
             roll_is_owed=table.game.owed_face is not None,
+            to_set_up=next_to_set_up(table),
         )
         signs = plain, shown and shown.state, table.game.playing, choices
         if signs != self._signs:

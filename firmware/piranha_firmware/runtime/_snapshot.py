@@ -43,3 +43,4 @@ class Snapshot:
     tap: TapMeans = TapMeans.NOTHING
     revision: int = 0  # of the position, for a Correct to name
     roll_is_owed: bool = False  # it was undone, and comes back with the same face
+    to_set_up: SceneName | None = None  # the teaching, and then the lever, until each is done

@@ -71,3 +71,5 @@ class Answer(StrEnum):
     DONE = auto()
     CAME_BACK = auto()
     STAYED = auto()
+    # The lobby, while the toy or the lever is not set up
+    SET_UP = auto()

@@ -146,6 +146,8 @@ GOODBYE = line("goodbye")
 
 # Teaching the toy, spoken to a grown-up
 FIRST_BOOT = line("first_boot")  # asks: I'm new here; is a grown-up ready to set me up?
+FINISH_SET_UP = line("finish_set_up")  # asks, last in the lobby: set up what is left?
+GROWN_UP_HERE = line("grown_up_here")  # asks: that needs a grown-up; is one here?
 AIM_CAMERA = line("aim_camera")  # asks: fix the camera above the toy, all in view; then tap
 TEACH_INTRO = line("teach_intro")  # I take a few pictures; the printed card shows each
 TEACH_NEEDS_CAMERA = line("teach_needs_camera")

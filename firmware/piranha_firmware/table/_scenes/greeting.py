@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from piranha_firmware.table import lines
-from piranha_firmware.table._names import SceneName
-from piranha_firmware.table._scenes.lever_set_up import set_up_lever
-from piranha_firmware.table._scenes.teaching import teach
-from piranha_firmware.table._scenes.waiting import confirm, wait_for_chore
+from piranha_firmware.table._scenes.set_up import next_to_set_up, set_up_what_is_left
+from piranha_firmware.table._scenes.waiting import confirm
 from piranha_firmware.table._state import Scene, Senses, TableState
 from piranha_firmware.table.inputs import Health, Parts
 from piranha_rules.cues import Cue
@@ -40,20 +38,10 @@ def greet(table: TableState) -> Scene[None]:
     senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
     dialogue.say(lines.HELLO())
     yield from until_parts_have_started(senses)
-    parts, chosen = senses.parts, table.config.games[game.toy]
-    lever_untaught = parts.lever is Health.UNTAUGHT and chosen.game.has_lever
-    untaught = parts.camera is Health.UNTAUGHT or (lever_untaught and lever.can_guard)
-    if untaught and not game.record and (yield from confirm(dialogue, lines.FIRST_BOOT())):
-        # The camera comes first, because it must watch for hands while the lever is set up.
-        if parts.camera is Health.UNTAUGHT:
-            dialogue.enter(SceneName.TEACH)
-            yield from wait_for_chore(dialogue, lines.AIM_CAMERA())
-            yield from teach(senses, dialogue, game, chosen)
-            yield
-        can_set_up = lever_untaught and lever.can_guard
-        if can_set_up and (yield from confirm(dialogue, lines.SET_UP_LEVER())):
-            yield from set_up_lever(table)
-            yield
+    chosen = table.config.games[game.toy]
+    is_new = next_to_set_up(table) and not game.record
+    if is_new and (yield from confirm(dialogue, lines.FIRST_BOOT())):
+        yield from set_up_what_is_left(table)
     returning = bool(game.record)  # such a family hears only of what is amiss
     if not (returning and senses.parts.camera is Health.WORKING):
         dialogue.say(_CAMERA.get(senses.parts.camera, lines.NO_CAMERA)())

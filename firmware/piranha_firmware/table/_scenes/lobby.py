@@ -8,6 +8,7 @@ from piranha_firmware.table._config import Die, GameConfig
 from piranha_firmware.table._names import Answer, SceneName
 from piranha_firmware.table._scenes.other_ways import offer_other_ways
 from piranha_firmware.table._scenes.play import resume
+from piranha_firmware.table._scenes.set_up import insist_or_set_up
 from piranha_firmware.table._scenes.teaching import teach
 from piranha_firmware.table._scenes.turn import arrange
 from piranha_firmware.table._scenes.waiting import (
@@ -38,7 +39,7 @@ def lobby(table: TableState) -> Scene[None]:
     if last and table.config.only_game in ("", last.game.name):
         choices = {} if last.over else {Answer.CARRY_ON: lines.CARRY_ON_GAME()}
         choices |= {Answer.SAME: lines.SAME_PLAYERS(), Answer.NEW: lines.NEW_GAME()}
-    choice = (yield from insist(dialogue, choices)) if choices else Answer.NEW
+    choice = (yield from insist_or_set_up(table, choices)) if choices else Answer.NEW
     if last and choice == Answer.CARRY_ON:
         yield from resume(table)
     elif last and choice == Answer.SAME:
@@ -76,7 +77,7 @@ def new_game(table: TableState) -> Scene[None]:
     games, name = table.config.games, table.config.only_game
     if not name:
         titles = {name: each.opening().title for name, each in games.items()}
-        name = yield from insist(dialogue, titles, (lines.TAP_FOR_YES(),))
+        name = yield from insist_or_set_up(table, titles, (lines.TAP_FOR_YES(),))
     chosen = games[name]
     game.use_toy(name)
     dialogue.do(Introduce({}))

@@ -1,6 +1,6 @@
 """Waiting well: questions, nudges and naps."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._names import Answer
@@ -112,8 +112,13 @@ def wait_for_tap(
             return
 
 
-def insist(dialogue: Dialogue, choices: Mapping[str, Cue], prompt: Speech = ()) -> Scene[str]:
-    """Ask until one of the choices is taken."""
+def insist(
+    dialogue: Dialogue,
+    choices: Mapping[str, Cue],
+    prompt: Speech = (),
+    more: Callable[[], Mapping[str, Cue]] = dict,
+) -> Scene[str]:
+    """Ask until one of the choices is taken. `more` has those that may come and go meanwhile."""
     if len(choices) == 1:
         ((key, question),) = choices.items()
         yield from wait_for_tap(dialogue, question, key, prompt)
@@ -121,7 +126,7 @@ def insist(dialogue: Dialogue, choices: Mapping[str, Cue], prompt: Speech = ()) 
     while True:
         for _ in range(NUDGES + 1):
             dialogue.say(*prompt)
-            if key := (yield from choose(dialogue, choices, declinable=False)):
+            if key := (yield from choose(dialogue, {**choices, **more()}, declinable=False)):
                 return key
         yield from nap(dialogue)
 

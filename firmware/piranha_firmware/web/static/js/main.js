@@ -15,6 +15,7 @@ import "./past-games.js";
 import { showPlayers } from "./players.js";
 import { showSetUp } from "./set-up.js";
 import { showTalk } from "./talk.js";
+import { showToDo } from "./to-do.js";
 import { speak } from "./voice.js";
 
 const PARTS = [
@@ -24,6 +25,7 @@ const PARTS = [
   showButton,
   showBoards,
   showSetUp,
+  showToDo,
   showCamera,
   showNewGame,
   showJoin,
