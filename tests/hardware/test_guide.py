@@ -32,6 +32,7 @@ def test_every_setting_that_it_gives_is_accepted(tmp_path):
     "prompt",
     [
         "I'm new here",
+        "Finish setting me up?",
         "Set up the lever?",
         "hook the link on",
         "This way?",
