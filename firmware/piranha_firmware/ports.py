@@ -23,7 +23,8 @@ class Clock(Protocol):
 
 class Camera(Protocol):
     """One that repeats a picture counts as frozen. Only a simulated or recorded camera may say
-    that it does so on purpose, with an attribute `still` that is true."""
+    that it does so on purpose, with an attribute `still` that is true. A real one also has a
+    `source`, which chooses it in the settings, and a method `refocus`."""
 
     name: str
 

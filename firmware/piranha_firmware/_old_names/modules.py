@@ -36,6 +36,7 @@ MOVED = {
 
 ADDITIONS: dict[str, Addition] = {
     "app.real": runtime.real,
+    "devices.picamera": runtime.picamera,
     "games._river.habits": lambda module: old_keywords(module.RiverHabits, host="table"),
     "games._seals.habits": lambda module: old_keywords(module.SealHabits, host="table"),
     "games.events": renamed(Senseless="InvalidEvents"),

@@ -1,6 +1,6 @@
 """Old names around the loop. Each function is given the module of its name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from piranha_firmware._old_names.adapters import define, forward, old_keywords
@@ -19,6 +19,21 @@ class Desk(Protocol):
     def drag_corners(self, corners: Any) -> None: ...
     def past_games(self) -> list[Mapping[str, Any]]: ...
     def findings(self) -> list[Mapping[str, str]]: ...
+
+
+def widest_mode(modes: Sequence[Mapping[str, Any]]) -> Mapping[str, Any] | None:
+    """The smallest mode that shows the whole view. Left alone, libcamera picks one that crops."""
+
+    def view(mode: Mapping[str, Any]) -> int:
+        return int(mode["crop_limits"][2] * mode["crop_limits"][3])
+
+    known = [mode for mode in modes if "crop_limits" in mode]
+    whole = [mode for mode in known if view(mode) >= 0.97 * max(map(view, known))]
+    return min(whole, key=lambda mode: (mode["size"], -mode["bit_depth"]), default=None)
+
+
+def picamera(module: Any) -> None:
+    define(module, widest_mode=widest_mode)
 
 
 def desk(module: Any) -> None:

@@ -50,7 +50,7 @@ def play(
             devices.serve_systemd()
         else:
             _listen_to_keys(stack, loop, devices.press, needed=devices.panel is None)
-        return _run(stack, loop, record_to)
+        return _run(stack, loop, record_to, plan.records_film)
 
 
 def run_errand(
@@ -97,7 +97,7 @@ def simulate(
                 loop.post(press)
 
         _listen_to_keys(stack, loop, press, needed=False)
-        return _run(stack, loop, record_to)
+        return _run(stack, loop, record_to, plan.records_film)
 
 
 def open_page(
@@ -137,9 +137,9 @@ def _listen_to_keys(
         loop.reporter.note(KEYS)
 
 
-def _run(stack: ExitStack, loop: Loop, record_to: Path | None) -> Ending:
+def _run(stack: ExitStack, loop: Loop, record_to: Path | None, film: bool = False) -> Ending:
     if record_to:
-        stack.callback(Recorder(loop, record_to).close)
+        stack.callback(Recorder(loop, record_to, film).close)
     if threading.current_thread() is threading.main_thread():
         for name in ("SIGTERM", "SIGINT", "SIGHUP"):
             if number := getattr(signal, name, None):

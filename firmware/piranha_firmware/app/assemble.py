@@ -32,6 +32,7 @@ class Plan:
     opening: Script = greet
     die: Die | None = None
     variant: str | None = None  # of `only_game`, in place of the last one chosen; "" for none
+    records_film: bool = False  # a recording holds a video as well
 
 
 def assemble(

@@ -6,9 +6,11 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+from piranha_firmware.app._film_show import keep_in_step
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.clock import SteadyClock
 from piranha_firmware.devices import Panel, Systemd, open_camera, open_panel, open_servo
+from piranha_firmware.devices.camera import ask_for_the_camera, open_film
 from piranha_firmware.errors import DeviceFault
 from piranha_firmware.games._registry import SCRIPTS
 from piranha_firmware.games.profiles import Profiles
@@ -29,13 +31,17 @@ class RealDevices:
     ) -> None:
         clock, settings = SteadyClock(), plan.settings
         self.pair: Callable[[], bool] = lambda: False  # lets a waiting browser in
-        self.camera = ThreadedCameraFeed(partial(open_camera, settings))
+        ask_for_the_camera(settings)
+        film = open_film(settings) if settings.camera.is_film else None
+        self.camera = ThreadedCameraFeed(lambda: film or open_camera(settings))
         lever = ThreadedLever(partial(open_servo, settings), settings.lever)
         voice = open_voice(settings.sound, folder, clock, SCRIPTS)
         worker = ThreadPoolExecutor(1, "teacher")
         stack.callback(worker.shutdown, wait=False, cancel_futures=True)
         rig = Rig(clock, self.camera, lever, voice)
         self.loop = assemble(plan, rig, store, profiles, worker)
+        if film:
+            keep_in_step(film, self.loop)
         self.panel = self._open_panel(stack, plan)
         stack.callback(self.loop.close)
 

@@ -104,7 +104,7 @@ def play_one_game(plan: Plan, store: Store, players: int, record_to: Path | None
     plan = replace(plan, only_game=str(game), variant=plan.variant or "")
     simulation = Simulation(plan, store, clock, players=players)
     loop, simulation.stage.watching = simulation.loop, True
-    recorder = Recorder(loop, record_to) if record_to else None
+    recorder = Recorder(loop, record_to, plan.records_film) if record_to else None
     try:
         while loop.scene is not SceneName.OVER or not loop.table.state.dialogue.heard:
             _turn(loop, clock)

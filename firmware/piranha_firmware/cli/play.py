@@ -19,6 +19,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
 from piranha_firmware.games.profiles import ProfileFiles, load_profile
 from piranha_firmware.runtime import recorder
+from piranha_firmware.runtime._film_recorder import MOST_MB
 from piranha_firmware.runtime.loop import Ending
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import apply_changes
@@ -38,6 +39,7 @@ SWITCH_OFF_STATUS = 10  # the service turns this into a power-off
 @click.option("--seed", type=int, help="Make the die, and any simulated children, repeatable.")
 @click.option("--json", "as_json", is_flag=True, help="Print each event once it is stored.")
 @click.option("--record", type=ANY_PATH, metavar="DIR", help="Save one game, pictures included.")
+@click.option("--film", is_flag=True, help=f"With --record: a video too, of up to {MOST_MB} MB.")
 @click.option("--profile", type=ANY_PATH, metavar="PATH", help="A taught toy from elsewhere.")
 @click.option("--port", type=click.IntRange(0, 65535), help="The page's port; 0 for any.")
 @click.option("--no-browser", is_flag=True, help="With --sim: do not open the page.")
@@ -59,12 +61,15 @@ def play(
     config: Path | None,
     data: Path | None,
     variant: str | None = None,
+    film: bool = False,
 ) -> int:
     """Play, on whatever devices are present."""
     if auto and not sim:
         raise UserError("--auto needs --sim: simulated children play only with a simulated toy.")
     if players is not None and not auto:
         raise UserError("--players needs --auto: real players join by tapping the button.")
+    if film and not record:
+        raise UserError("--film needs --record DIR; to play a video, set camera.source to it.")
     if profile and sim:
         raise UserError("--profile is for a real toy: the simulated one is already taught.")
     home = resolve(config, data)
@@ -74,6 +79,7 @@ def play(
         plan = _with_variant(plan, variant.strip().lower())
     if record:
         recorder.prepare(record)
+        plan = replace(plan, records_film=film)
     if auto:
         return _auto(plan, home.folder if data else None, players, record, as_json)
 

@@ -1,6 +1,7 @@
 """A video file, read frame by frame in any order."""
 
 import os
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,6 +53,8 @@ class Film:
 
 def _open(path: Path) -> cv2.VideoCapture:
     try:
+        if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
+            raise UserError(f"{path} is not a video file.")
         with path.open("rb") as file:
             head = file.read(12)
     except OSError as error:
@@ -64,7 +67,9 @@ def _open(path: Path) -> cv2.VideoCapture:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     with suppress(AttributeError):
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
-    return cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    video = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # a phone's film, as its own player shows it
+    return video
 
 
 def _damaged(path: Path) -> UserError:

@@ -1,13 +1,14 @@
 """A camera on the Pi's ribbon cable, through picamera2."""
 
+import errno
 import os
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from piranha_firmware.devices._webcam_list import ListedCamera
 from piranha_firmware.devices.board import ROOT, Unplugged, pi_model
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.settings import schema
@@ -25,22 +26,29 @@ CHECK_CABLE = (
 STOP_THE_OTHER = "Close that program; for the companion itself, type `sudo systemctl stop piranha`."
 
 # libcamera's enumerations, as the plain numbers that picamera2 also accepts.
-_MANUAL_FOCUS = 0
+_MANUAL_FOCUS, _FOCUS_WHEN_ASKED = 0, 1
+_START_SWEEP = 0
 _MANUAL_FLICKER = 1
 _FRAME_LIMITS_US = (33_333, 66_666)  # down to 15 frames a second, for a dim room
 
 
 class PiCamera:
-    """Focus is set once. Exposure and white balance keep running, to follow a lamp or a cloud."""
+    """The lens moves only when asked. Exposure and white balance follow a lamp or a cloud."""
+
+    source = "picamera"
 
     def __init__(self, settings: schema.Camera, root: Path = ROOT) -> None:
         self._camera, model = _acquire(_library(root))
         self.name = f"Pi camera ({model})"
+        self._focuses_itself = False
         try:
             self._start(settings)
         except Exception as error:
             with suppress(Exception):
                 self.close()
+            if isinstance(error, OSError) and error.errno == errno.ENOMEM:
+                cure = "Close any other program that shows pictures, or restart the Pi."
+                raise DeviceFault("The Pi has too little memory for its camera.", cure) from None
             raise DeviceFault(f"The Pi camera will not start: {error}.", CHECK_CABLE) from None
 
     def capture(self) -> Picture:
@@ -59,6 +67,11 @@ class PiCamera:
         except Exception as error:
             raise DeviceFault(f"The Pi camera failed: {error}.", CHECK_CABLE) from None
 
+    def refocus(self) -> None:
+        """Pictures keep coming during the sweep."""
+        if self._focuses_itself:
+            self._camera.set_controls({"AfMode": _FOCUS_WHEN_ASKED, "AfTrigger": _START_SWEEP})
+
     def close(self) -> None:
         with suppress(Exception):
             self._camera.cancel_all_and_flush()  # or close would queue behind a dead capture
@@ -66,8 +79,8 @@ class PiCamera:
 
     def _start(self, settings: schema.Camera) -> None:
         camera = self._camera
-        mode = widest_mode(camera.sensor_modes)
-        width, height = mode["size"] if mode else (4, 3)
+        # Not `sensor_modes`, which tries out every mode, buffers and all (picamera2#1358).
+        width, height = camera.sensor_resolution
         offered = camera.camera_controls
         wanted: dict[str, Any] = {"FrameDurationLimits": _FRAME_LIMITS_US}
         if settings.mains_hz:
@@ -76,12 +89,14 @@ class PiCamera:
         configuration = camera.create_video_configuration(
             # RGB888 is blue, green, red in memory, as OpenCV likes it.
             main={"format": "RGB888", "size": (WIDTH_PX, 2 * round(WIDTH_PX * height / width / 2))},
-            sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]} if mode else {},
+            # Half size is the smallest mode that shows the whole view. Left alone, libcamera crops.
+            sensor={"output_size": (width // 2, height // 2)},
             controls={name: value for name, value in wanted.items() if name in offered},
             buffer_count=4,
         )
         camera.configure(configuration)
         camera.start()
+        self._focuses_itself = "LensPosition" in offered and not settings.focus_cm
         if "LensPosition" in offered and (settings.focus_cm or not self._autofocus()):
             farthest, nearest = offered["LensPosition"][:2]
             dioptres = min(max(100 / (settings.focus_cm or USUAL_FOCUS_CM), farthest), nearest)
@@ -96,15 +111,12 @@ class PiCamera:
             return False
 
 
-def widest_mode(modes: Sequence[Mapping[str, Any]]) -> Mapping[str, Any] | None:
-    """The smallest mode that shows the whole view. Left alone, libcamera picks one that crops."""
-
-    def view(mode: Mapping[str, Any]) -> int:
-        return int(mode["crop_limits"][2] * mode["crop_limits"][3])
-
-    known = [mode for mode in modes if "crop_limits" in mode]
-    whole = [mode for mode in known if view(mode) >= 0.97 * max(map(view, known))]
-    return min(whole, key=lambda mode: (mode["size"], -mode["bit_depth"]), default=None)
+def list_pi_camera(root: Path = ROOT) -> list[ListedCamera]:
+    """Whatever is wrong with the library is told when the camera is opened."""
+    with suppress(Exception):
+        if ribbon := _on_the_ribbon(_library(root)):
+            return [ListedCamera("picamera", f"Pi camera ({ribbon[1]})")]
+    return []
 
 
 def _library(root: Path) -> Any:
@@ -126,14 +138,19 @@ def _library(root: Path) -> Any:
     return Picamera2
 
 
+def _on_the_ribbon(library: Any) -> tuple[int, str] | None:
+    """Its number and model. libcamera lists webcams too, but OpenCV drives those better."""
+    for number, info in enumerate(library.global_camera_info()):
+        if "/usb" not in info.get("Id", ""):
+            return number, str(info.get("Model", "unknown model"))
+    return None
+
+
 def _acquire(library: Any) -> tuple[Any, str]:
     try:
-        # libcamera lists webcams too, but OpenCV drives those better.
-        listed = enumerate(library.global_camera_info())
-        ribbon = [(number, info) for number, info in listed if "/usb" not in info.get("Id", "")]
-        if ribbon:
-            number, info = ribbon[0]
-            return library(number), str(info.get("Model", "unknown model"))
+        if ribbon := _on_the_ribbon(library):
+            number, model = ribbon
+            return library(number), model
     except IndexError:  # how picamera2 up to 0.3.31 says that the camera has gone
         pass
     except RuntimeError as error:

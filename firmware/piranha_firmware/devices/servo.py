@@ -65,6 +65,10 @@ class PinServo:
 
 
 def open_servo(settings: Settings, root: Path = ROOT) -> Servo:
+    # Every real servo is opened here. A film says nothing of the hands at this table.
+    if settings.camera.is_film:
+        cure = "Set camera.source to a real camera to use it."
+        raise DeviceAbsent("The camera is a film, so the servo stays still.", cure)
     pin = settings.pins.servo
     if pin is None:
         raise DeviceAbsent("The settings say that no servo is fitted.")

@@ -9,9 +9,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from piranha_firmware.devices.board import ROOT, pi_model
+from piranha_firmware.devices._v4l2 import Lens, avoid_flicker
+from piranha_firmware.devices._webcam_list import (
+    ListedCamera,
+    back_end,
+    on_linux,
+    on_macos_or_windows,
+)
+from piranha_firmware.devices.board import ROOT
 from piranha_firmware.devices.picamera import CAPTURE_S, STOP_THE_OTHER, WIDTH_PX
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.settings.schema import NAMED_WEBCAM
 from piranha_vision import Picture
 
 REPLUG = "Unplug it and plug it in again, straight into the computer."
@@ -20,25 +28,50 @@ _FIRST_PICTURE_S = 8.0
 _LINUX = sys.platform == "linux"
 
 
+def list_webcams(root: Path = ROOT) -> list[ListedCamera]:
+    """The likeliest to be above the tray comes first."""
+    return on_linux(root) if _LINUX else on_macos_or_windows(sys.platform)
+
+
 def find_webcam(root: Path = ROOT) -> str:
-    """Looks only at names, so it is cheap to ask again and again."""
-    if not _LINUX:
-        return "0"
-    found = sorted(root.glob("dev/v4l/by-id/*-video-index0"))
-    if not pi_model(root):  # a Pi's own video devices are codecs and the ribbon camera
-        found = found or sorted(root.glob("dev/video[0-9]*"))
-    if not found:
+    return _find("webcam", root).device
+
+
+def open_webcam(source: str, mains_hz: int, root: Path = ROOT) -> "Webcam":
+    found = _find(source, root)
+    camera = Webcam(found.device, mains_hz)
+    camera.name, camera.source = f"webcam {found.name}", found.source
+    return camera
+
+
+def ask_macos() -> None:
+    """OpenCV can show the question about the camera only from the main thread (opencv#16427)."""
+    cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
+
+
+def _find(source: str, root: Path) -> ListedCamera:
+    name = source.removeprefix(NAMED_WEBCAM).strip()
+    for camera in list_webcams(root):
+        same_device = _path(source).resolve() == _path(camera.device).resolve()
+        if source in ("webcam", camera.source) or name == camera.name or same_device:
+            return camera
+    if source == "webcam":
         raise DeviceAbsent("No camera is connected.")
-    # A camera in a laptop's lid is the last one likely to be above the tray.
-    return str(min(found, key=lambda path: "integrated" in path.name.lower()))
+    if source.startswith(NAMED_WEBCAM) or not _LINUX:
+        raise _missing(name)
+    return ListedCamera(source, Path(source).name, source)
 
 
 class Webcam:
     """A thread drains the driver's queue, which would otherwise hand out old pictures."""
 
-    def __init__(self, source: str) -> None:
-        self.name = f"webcam {Path(source).name}"
+    def __init__(self, source: str, mains_hz: int | None = None) -> None:
+        self.name, self.source = f"webcam {Path(source).name}", source
         self._video = _open(source)
+        # On Windows, OpenCV also sends the lens to infinity when it stops the autofocus.
+        self._lens = Lens(self._video) if _LINUX else None
+        if _LINUX and mains_hz is not None:
+            avoid_flicker(str(_path(source)), mains_hz)
         self._changed = threading.Condition()
         self._grabs_to_go = 0
         self._picture: Picture | None = None
@@ -59,6 +92,10 @@ class Webcam:
         size = WIDTH_PX, round(height * WIDTH_PX / width)
         return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
 
+    def refocus(self) -> None:
+        if self._lens:
+            self._lens.refocus()
+
     def close(self) -> None:
         self._running = False
         self._thread.join(0.5)
@@ -76,6 +113,8 @@ class Webcam:
     def _drain(self) -> None:
         with suppress(cv2.error):
             while self._running and self._video.grab():
+                if self._lens:
+                    self._lens.tend()
                 with self._changed:
                     if self._grabs_to_go == 1:  # only a wanted frame is decoded
                         decoded, picture = self._video.retrieve()
@@ -84,6 +123,8 @@ class Webcam:
                         self._picture = np.asarray(picture, np.uint8)
                         self._changed.notify_all()
                     self._grabs_to_go = max(self._grabs_to_go - 1, 0)
+            if self._lens:
+                self._lens.let_go()
         self._video.release()
         with self._changed:
             self._running = False
@@ -94,7 +135,7 @@ def _open(source: str) -> cv2.VideoCapture:
     with suppress(AttributeError):  # our own sentence says more than OpenCV's warnings
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
     device = int(source) if source.isdigit() else source
-    video = cv2.VideoCapture(device, cv2.CAP_V4L2 if _LINUX else cv2.CAP_ANY)
+    video = cv2.VideoCapture(device, back_end(sys.platform))
     if not video.isOpened():
         video.release()
         raise _unopened(source)
@@ -103,12 +144,36 @@ def _open(source: str) -> cv2.VideoCapture:
     return video
 
 
+def _path(source: str) -> Path:
+    return Path(f"/dev/video{source}" if source.isdigit() else source)
+
+
+def _missing(name: str) -> DeviceAbsent:
+    return DeviceAbsent(f"There is no webcam {name}.", "Plug it in, or change camera.source.")
+
+
 def _unopened(source: str) -> DeviceFault:
-    path = Path(f"/dev/video{source}" if source.isdigit() else source)
+    if not _LINUX:
+        return _forbidden()
+    path = _path(source)
     if not path.exists():
-        return DeviceAbsent(f"There is no webcam {source}.", "Plug it in, or change camera.source.")
+        return _missing(source)
     if not os.access(path, os.R_OK | os.W_OK):
         cure = "Join the video group with `sudo adduser $USER video`, then log in again."
         return DeviceFault(f"The webcam {path} may not be opened by this user.", cure)
     cause = f"The webcam {path} sends no pictures, and is probably busy in another program."
     return DeviceFault(cause, STOP_THE_OTHER)
+
+
+def _forbidden() -> DeviceFault:
+    if sys.platform == "darwin":
+        return DeviceFault(
+            "macOS has not let this terminal use the camera.",
+            "Choose Allow if it asks. If not, open System Settings, Privacy & Security, Camera, "
+            "switch your terminal on there, and start the terminal again.",
+        )
+    return DeviceFault(
+        "The webcam is busy in another program, or Windows does not let this one use it.",
+        "Close any video call. Then open Settings, Privacy & security, Camera, and let desktop "
+        "apps use the camera.",
+    )

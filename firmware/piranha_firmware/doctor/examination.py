@@ -8,7 +8,9 @@ from pathlib import Path
 from piranha_firmware import voice
 from piranha_firmware.devices import open_camera, open_panel, open_servo
 from piranha_firmware.devices.board import ROOT
+from piranha_firmware.devices.camera import ask_for_the_camera
 from piranha_firmware.devices.pins import INSTALL_LGPIO
+from piranha_firmware.doctor._camera import check_camera, check_choice
 from piranha_firmware.doctor._cures import ASK_THE_DOCTOR, SEND_A_REPORT, with_cure
 from piranha_firmware.doctor._loudness import check_loudness
 from piranha_firmware.doctor.board import check_amplifier_pins, check_power, check_pwm
@@ -25,7 +27,6 @@ from piranha_vision import Picture
 LEAST_FREE_MB = 20
 PATIENCE_S = 25.0
 
-_SETTLING_PICTURES = 10  # the exposure needs a few frames to find its level
 _WITHOUT = {
     "gpio": "The space bar does the button's job.",
     "servo": "A player pulls the lever.",
@@ -39,11 +40,13 @@ _Check = Callable[[], Iterable[Finding]]
 
 def examine(settings: Settings, folder: Path, root: Path = ROOT) -> Iterator[Finding]:
     """Opens each device in turn, and so needs the game to be stopped."""
+    ask_for_the_camera(settings)
     pictures: list[Picture] = []
     devices: dict[str, _Check] = {
         "gpio": lambda: _check_panel(settings, root),
         "servo": lambda: _check_servo(settings, root),
-        "camera": lambda: _check_camera(settings, root, pictures),
+        "cameras": lambda: check_choice(root),
+        "camera": lambda: check_camera(lambda: open_camera(settings, root), pictures),
         "volume": lambda: check_loudness(settings.sound),
         "sound": lambda: [Finding("sound", Verdict.OK, voice.check_sound(settings.sound, folder))],
     }
@@ -140,15 +143,6 @@ def _check_servo(settings: Settings, root: Path) -> Iterator[Finding]:
         else:
             cause = f"The {servo.name}, is not set up. {_WITHOUT['servo']}"
             yield Finding("servo", Verdict.NOTE, cause, "Run `piranha lever`.")
-
-
-def _check_camera(settings: Settings, root: Path, pictures: list[Picture]) -> Iterator[Finding]:
-    with closing(open_camera(settings, root)) as camera:
-        for _ in range(_SETTLING_PICTURES):
-            picture = camera.capture()
-        pictures.append(picture)
-        height, width = picture.shape[:2]
-        yield Finding("camera", Verdict.OK, f"The {camera.name} sends {width} by {height} pixels.")
 
 
 def _check_storage(folder: Path) -> Iterator[Finding]:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache, partial
+from queue import SimpleQueue
 from typing import NamedTuple
 
 from piranha_firmware.clock import SteadyClock
 from piranha_firmware.errors import DeviceAbsent
 from piranha_firmware.ports import Camera, Clock, Frame, Pace
 from piranha_firmware.runtime._hang_guard import HangGuard, explain
+from piranha_firmware.runtime._refocus import Viewpoint
 from piranha_firmware.runtime._stream import Freshness, Readings
 from piranha_firmware.table.inputs import Health
 from piranha_vision import Picture, Profile, Reading, Status, Watcher
@@ -35,6 +37,11 @@ def _is_still(camera: Camera) -> bool:
     return getattr(camera, "still", False) is True
 
 
+def _refocus(camera: Camera) -> None:
+    if refocus := getattr(camera, "refocus", None):
+        refocus()
+
+
 class _Seen(NamedTuple):
     frame: Frame
     watcher: _LateWatcher | None
@@ -48,6 +55,8 @@ class _Feed:
         self._clock = clock
         self._camera: Camera | None = None
         self._name = ""
+        self.source = ""  # of the camera last opened, as the list of cameras has it
+        self._viewpoint = Viewpoint()
         self._trouble: tuple[Health, str] | None = Health.STARTING, "Looking for a camera."
         self._pace = Pace.IDLE
         self._watcher: _LateWatcher | None = None
@@ -106,7 +115,8 @@ class _Feed:
         except Exception as error:
             self._fail(error)
             return
-        self._name = self._camera.name
+        self._name, self.source = self._camera.name, getattr(self._camera, "source", "")
+        self._viewpoint = Viewpoint()
         if self.health is not Health.FAULTY:  # one that has failed must first deliver a picture
             self._trouble = None
 
@@ -139,6 +149,10 @@ class _Feed:
             )
             if reading.status in (Status.MOVING, Status.BLOCKED):
                 self._moved_s = asked_s
+        # A sweep blurs the picture for a moment, which a countdown cannot spare.
+        unhurried = self._pace is Pace.IDLE and asked_s - self._moved_s >= STIRRED_S
+        if unhurried and self._viewpoint.has_settled_anew(shot.picture, asked_s):
+            _refocus(camera)
         if not shot.frozen:
             self._read_s = self._clock.now_s()
         return _Seen(Frame(shot.picture, reading, shot.taken_s, self._read_s), watcher)
@@ -185,7 +199,7 @@ class _HangProofCamera:
         hang_guard.check()
         self._hang_guard = hang_guard
         self._camera = hang_guard.call(_OPEN_S, open_camera, lambda camera: camera.close())
-        self.name = self._camera.name
+        self.name, self.source = self._camera.name, getattr(self._camera, "source", "")
 
     @property
     def still(self) -> bool:
@@ -193,6 +207,9 @@ class _HangProofCamera:
 
     def capture(self) -> Picture:
         return self._hang_guard.call(_ANSWER_S, self._camera.capture)
+
+    def refocus(self) -> None:
+        self._hang_guard.call(_ANSWER_S, partial(_refocus, self._camera))
 
     def close(self) -> None:
         self._hang_guard.call(_ANSWER_S, self._camera.close)
@@ -208,6 +225,7 @@ class ThreadedCameraFeed(_Feed):
         super().__init__(opener, clock or SteadyClock())
         self._wake = threading.Event()
         self._closing = False
+        self._next_openers: SimpleQueue[Callable[[], Camera]] = SimpleQueue()
         self._prefetcher = ThreadPoolExecutor(1, "next picture")
         self._prefetched: Future[tuple[float, Picture]] | None = None
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
@@ -217,6 +235,10 @@ class ThreadedCameraFeed(_Feed):
     def wedged(self) -> bool:
         """A stuck driver still holds the camera, and only a new process would get it back."""
         return self.health is Health.FAULTY and self._hang_guard.stuck > 0
+
+    def switch_to(self, open_camera: Callable[[], Camera]) -> None:
+        self._next_openers.put(partial(_HangProofCamera, open_camera, self._hang_guard))
+        self._wake.set()
 
     def watch(self, profile: Profile | None) -> None:
         super().watch(profile)
@@ -249,7 +271,11 @@ class ThreadedCameraFeed(_Feed):
 
     def _run(self) -> None:
         while not self._closing:
-            if self._pace is Pace.OFF:
+            if not self._next_openers.empty():
+                self._shut()
+                self._open_camera, self.source = self._next_openers.get(), ""
+                self._retry_s, self._backoff_s = float("-inf"), FIRST_RETRY_S
+            elif self._pace is Pace.OFF:
                 self._shut()
                 self._wake.wait()
             elif (wait_s := self._due_s() - self._clock.now_s()) > 0:

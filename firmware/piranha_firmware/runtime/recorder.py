@@ -8,6 +8,7 @@ import cv2
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.events import to_event
+from piranha_firmware.runtime._film_recorder import FilmRecorder
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.table.effects import Effect, Introduce, Keep
 from piranha_firmware.text import reason
@@ -16,6 +17,9 @@ from piranha_vision import Picture, Reading, Status, VisionError
 
 VERSION = 1
 SCRIPT_NAME, PROFILE_NAME = "script.jsonl", "profile"
+FILM_NAME, FILM_SETTINGS_NAME = "film.mp4", "film.toml"
+# A film has no rolls in it, so its moves are followed as if the toy's own die had been thrown.
+_FILM_SETTINGS = f'[camera]\nsource = "{FILM_NAME}"\n\n[table]\ndie = "real"\n'
 MOST_PICTURES = 3000
 LONGEST_LOOK_S = 8.0
 # A replayed picture, too, takes a few frames to be noticed, to settle and to be believed.
@@ -41,18 +45,20 @@ def _gist(reading: Reading | None) -> object:
 class Recorder:
     """Writes each still picture, each roll, and whatever rested on the players' word."""
 
-    def __init__(self, loop: Loop, folder: Path) -> None:
+    def __init__(self, loop: Loop, folder: Path, with_film: bool = False) -> None:
         self._loop, self._folder = loop, folder
+        self._film = FilmRecorder(folder / FILM_NAME) if with_film else None
         self._record: object = None
         self._stopped = False
         self._pictures = 0
         self._gist: object = None
         self._in_view: tuple[Picture, float] | None = None
         loop.after_effect.append(self._note_effect)
-        loop.after_turn.append(self._note_picture)
+        loop.after_turn += [self._note_picture, self._film_picture]
 
     def close(self) -> None:
         self._write_picture()
+        self._end_film()
         self._stopped = True
 
     def _note_effect(self, effect: Effect) -> None:
@@ -62,6 +68,8 @@ class Recorder:
             self._record = record
             self._write({**to_event(record.started), "version": VERSION})
             self._keep_profile()
+            if self._film:
+                self._append(FILM_SETTINGS_NAME, _FILM_SETTINGS.encode())
             if record.facts:
                 self._write({"told": [to_event(fact) for fact in record.facts]})
         elif self._record and record is not self._record:
@@ -83,6 +91,25 @@ class Recorder:
             self._gist = gist
             if frame and reading and reading.status is not Status.MOVING:
                 self._in_view = frame.picture, frame.taken_s
+
+    def _film_picture(self) -> None:
+        if self._film and self._record and (frame := self._loop.frame):
+            try:
+                self._film.add(frame.picture, self._loop.rig.clock.now_s())
+            except UserError as why:
+                self._tell_of_film(why)
+                self._end_film()
+
+    def _end_film(self) -> None:
+        film, self._film = self._film, None
+        try:
+            if film:
+                film.close()
+        except UserError as why:
+            self._tell_of_film(why)
+
+    def _tell_of_film(self, why: UserError) -> None:
+        self._loop.reporter.note(f"The film in {self._folder} ends here: {why}.")
 
     def _write_picture(self) -> None:
         if self._in_view and not self._stopped:

@@ -10,6 +10,7 @@ from typing import Any
 
 import platformdirs
 import tomlkit
+from msgspec import structs
 from tomlkit.exceptions import TOMLKitError
 
 from piranha_firmware.errors import UserError
@@ -22,7 +23,7 @@ SETTINGS_NAME = "settings.toml"
 MAX_BYTES = 64 * 1024
 
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u2212", '"""\'\' -', "\u200b")
-_BARE_VALUE = re.compile(r"^([^=#\n]+=[ \t]*)([\w/][^\"'#\\\n]*|\[[\w ,]+\])", re.MULTILINE)
+_BARE_VALUE = re.compile(r"^([^=#\n]+=[ \t]*)([\w/~.][^\"'#\\\n]*|\[[\w ,]+\])", re.MULTILINE)
 
 
 def sync_folder(folder: Path) -> None:
@@ -48,7 +49,7 @@ def load_settings(path: Path, *, optional: bool = False) -> Settings:
     """An optional file, as the one in the data folder is, may be missing or empty."""
     text = _read(path, optional)
     with _blaming(f"In {path}"):
-        return _parse(text)
+        return _with_film_beside(_parse(text), path)
 
 
 def apply_changes(settings: Settings, changes: Mapping[str, Any]) -> Settings:
@@ -101,6 +102,14 @@ def _read(path: Path, optional: bool) -> str:
 
 def _parse(text: str) -> Settings:
     return values.changed(Settings(), values.flatten(_parse_toml(_forgiven(text))))
+
+
+def _with_film_beside(settings: Settings, path: Path) -> Settings:
+    """A film is looked for beside the settings file first, and then in the working folder."""
+    beside = path.parent.absolute() / settings.camera.film_path
+    if settings.camera.is_film and os.path.lexists(beside):
+        return settings.with_section("camera", structs.replace(settings.camera, source=str(beside)))
+    return settings
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

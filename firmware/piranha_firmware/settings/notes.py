@@ -27,9 +27,9 @@ _NOTES = {
     "lever.springs_back": "The lever comes upright again with nobody's help.",
     "camera": "The camera above the tray.",
     "camera.source": (
-        "auto, picamera, webcam, a webcam's number or /dev path; none lets the servo pull blind."
+        "auto, a camera that the doctor lists, or a video file; none lets the servo pull blind."
     ),
-    "camera.mains_hz": "Pi camera: 50 or 60 stops lamps from flickering, and 0 does not try.",
+    "camera.mains_hz": "50 or 60 stops lamps from flickering, and 0 does not try.",
     "camera.focus_cm": "Pi camera: the distance from lens to tray. 0 focuses by itself.",
     "sound": "The voice and the speaker.",
     "sound.language": '"en" or "de".',

@@ -1,6 +1,8 @@
 """Every setting, its default and its limits."""
 
+import os
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field, structs
@@ -17,6 +19,9 @@ MIN_US = 600
 MAX_US = 2400
 MIN_TRAVEL_US = 100
 MAX_TRAVEL_US = 1000  # about a quarter turn
+
+FILM_ENDINGS = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm")
+NAMED_WEBCAM = "webcam:"  # and then its name
 
 Pin = Annotated[int, Meta(ge=2, le=27)] | None  # a BCM number, or "none" in the file
 
@@ -80,13 +85,26 @@ class Camera(Section, frozen=True):
     focus_cm: Annotated[float, Meta(ge=0, le=200)] = 0.0
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"auto|none|picamera|webcam|[0-9]{1,2}|/dev/\S+", self.source):
+        cameras = rf"auto|none|picamera|webcam|{NAMED_WEBCAM}.+|[0-9]{{1,2}}|/dev/\S+"
+        if not (self.is_film or re.fullmatch(cameras, self.source)):
             raise ValueError(
-                "source must be auto, none, picamera, webcam, a webcam's number or its path "
-                f"under /dev, not {self.source!r}"
+                "source must be auto, none, picamera, webcam, a camera as `piranha doctor` lists "
+                f"it, or an MP4, MOV, AVI, MKV or WebM video, not {self.source!r}"
             )
         if 0 < self.focus_cm < 10:
             raise ValueError("focus_cm must be at least 10, or 0 to focus by itself")
+
+    @property
+    def is_film(self) -> bool:
+        return self.source.lower().endswith(FILM_ENDINGS)
+
+    @property
+    def is_live(self) -> bool:
+        return self.source != "none" and not self.is_film
+
+    @property
+    def film_path(self) -> Path:
+        return Path(os.path.expanduser(self.source))  # noqa: PTH111 (pathlib raises for a stranger)
 
 
 class Sound(Section, frozen=True):

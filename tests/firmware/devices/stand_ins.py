@@ -1,12 +1,14 @@
 """A Pi's file tree, and the native modules that exist only on one. The libraries are real."""
 
+import errno
 import importlib
 import importlib.util
 import sys
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import MagicMock, create_autospec, patch
+from unittest.mock import MagicMock, PropertyMock, create_autospec, patch
 
 import numpy as np
 from gpiozero import Device
@@ -173,22 +175,12 @@ class RpiGpio:
             self.callbacks[channel](channel)
 
 
-def mode(size, crop, bit_depth=10):
-    return {"size": size, "crop_limits": crop, "bit_depth": bit_depth}
-
-
-MODULE_2 = [
-    mode((640, 480), (1000, 752, 1280, 960)),
-    mode((1640, 1232), (0, 0, 3280, 2464), 8),
-    mode((1640, 1232), (0, 0, 3280, 2464)),
-    mode((1920, 1080), (680, 692, 1920, 1080)),
-    mode((3280, 2464), (0, 0, 3280, 2464)),
-]
-MODULE_3 = [
-    mode((1536, 864), (768, 432, 3072, 1728)),
-    mode((2304, 1296), (0, 0, 4608, 2592)),
-    mode((4608, 2592), (0, 0, 4608, 2592)),
-]
+# Each sensor's modes, with the whole sensor last.
+MODULE_1 = [(640, 480), (1296, 972), (1920, 1080), (2592, 1944)]
+MODULE_2 = [(640, 480), (1640, 1232), (1920, 1080), (3280, 2464)]
+MODULE_3 = [(1536, 864), (2304, 1296), (4608, 2592)]
+HIGH_QUALITY = [(1332, 990), (2028, 1080), (2028, 1520), (4056, 3040)]
+GLOBAL_SHUTTER = [(1456, 1088)]
 # What picamera2 imports from compiled code, and for formats and encoders that we never use.
 _NATIVE = (
     "libcamera pykms kms videodev2 prctl simplejpeg av OpenEXR Imath pidng pidng.camdefs "
@@ -196,13 +188,30 @@ _NATIVE = (
 )
 
 
-def real_picamera2():
-    """The real package's camera and request classes, as mocks that keep their signatures."""
+@cache
+def _picamera2():
     with modules({name: MagicMock() for name in _NATIVE.split()}, ("picamera2",)):
         if importlib.util.find_spec("picamera2") is None:
             lacking("picamera2 (pip install --no-deps picamera2)")
         with patch("glob.glob", return_value=[]), patch("os.path.exists", return_value=False):
-            package = importlib.import_module("picamera2")
+            return importlib.import_module("picamera2")
+
+
+def mode_chosen(modes, sensor):
+    """The mode that the real picamera2 takes when it is asked for `sensor`."""
+    library = _picamera2()
+    raw_modes = [{"format": "SRGGB10_CSI2P", "size": size} for size in modes]
+    camera = MagicMock(_raw_modes=raw_modes, sensor_format="SRGGB10_CSI2P")
+    configuration = MagicMock()
+    configuration.__getitem__.side_effect = lambda key: sensor if key == "sensor" else MagicMock()
+    with patch.object(library.picamera2, "utils"):
+        library.Picamera2._make_libcamera_config(camera, configuration)
+    return library.picamera2.libcamera.Size.call_args.args
+
+
+def real_picamera2():
+    """The real package's camera and request classes, as mocks that keep their signatures."""
+    package = _picamera2()
     return create_autospec(package.Picamera2), create_autospec(package.CompletedRequest)
 
 
@@ -212,7 +221,9 @@ def module_3(library, request_class):
         mock.reset_mock(side_effect=True)
     camera, request = library.return_value, request_class.return_value
     library.global_camera_info.return_value = [{"Model": "imx708", "Id": "/base/i2c/imx708@1a"}]
-    camera.sensor_modes = MODULE_3
+    camera.sensor_resolution = MODULE_3[-1]
+    # picamera2#1358: reading this allocates buffers for every mode, which a Pi Zero cannot.
+    type(camera).sensor_modes = PropertyMock(side_effect=OSError(errno.ENOMEM, "No memory"))
     camera.camera_controls = {
         "FrameDurationLimits": (17849, 112015443, None),
         "AeFlickerMode": (0, 1, 0),

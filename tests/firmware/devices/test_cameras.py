@@ -1,18 +1,21 @@
+import errno
 import threading
-import time
-from collections import deque
 from contextlib import closing
 from types import SimpleNamespace
+from unittest.mock import call
 
 import cv2
 import numpy as np
 import pytest
 
-from piranha_firmware.devices import open_camera, webcam
+from piranha_firmware.clock import FakeClock
+from piranha_firmware.devices import open_camera
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.games._registry import GAMES
 from piranha_firmware.runtime import _camera_feed as timing
-from piranha_firmware.runtime._camera_feed import ThreadedCameraFeed
+from piranha_firmware.runtime._camera_feed import InlineCameraFeed, ThreadedCameraFeed
 from piranha_firmware.settings import Settings, apply_changes
+from piranha_firmware.sim.stage import Stage
 from piranha_firmware.table.inputs import Health
 from tests.firmware.devices import stand_ins
 from tests.firmware.devices.waiting import eventually
@@ -42,23 +45,74 @@ def test_module_3_shows_its_whole_view_in_focus_and_without_flicker(library, tmp
 
     asked = real.create_video_configuration.call_args.kwargs
     assert asked["main"] == {"format": "RGB888", "size": (640, 360)}
-    assert asked["sensor"] == {"output_size": (2304, 1296), "bit_depth": 10}
+    assert asked["sensor"] == {"output_size": (2304, 1296)}
     assert asked["controls"]["AeFlickerPeriod"] == 8333
     real.capture_request.assert_called_once_with(flush=True, wait=2.0)
     real.capture_request.return_value.release.assert_called_once()
-    called = [call[0] for call in real.method_calls if "." not in call[0]]
+    called = [each[0] for each in real.method_calls if "." not in each[0]]
     assert called[1:4] == ["configure", "start", "autofocus_cycle"]
     assert called[-2:] == ["cancel_all_and_flush", "close"]
 
 
-def test_module_2_is_not_cropped_or_sent_controls_that_it_lacks(library, tmp_path):
-    real = library.return_value
-    real.sensor_modes, real.camera_controls = stand_ins.MODULE_2, {}
+@pytest.mark.parametrize(
+    ("modes", "whole_view"),
+    [
+        (stand_ins.MODULE_1, (1296, 972)),
+        (stand_ins.MODULE_2, (1640, 1232)),
+        (stand_ins.MODULE_3, (2304, 1296)),
+        (stand_ins.HIGH_QUALITY, (2028, 1520)),
+        (stand_ins.GLOBAL_SHUTTER, (1456, 1088)),
+    ],
+)
+def test_no_sensor_is_cropped_or_run_at_full_size(library, tmp_path, modes, whole_view):
+    """picamera2#1358"""
+    library.return_value.sensor_resolution = modes[-1]
     opened(tmp_path)
+    asked = library.return_value.create_video_configuration.call_args.kwargs
+    assert stand_ins.mode_chosen(modes, asked["sensor"]) == whole_view
+
+
+def test_a_lack_of_memory_is_not_blamed_on_the_cable(library, tmp_path):
+    library.return_value.configure.side_effect = OSError(errno.ENOMEM, "Cannot allocate memory")
+    with pytest.raises(DeviceFault, match="too little memory") as fault:
+        opened(tmp_path)
+    assert "cable" not in str(fault.value)
+
+
+@pytest.mark.parametrize(("focus_cm", "sweeps"), [(0, 1), (45, 0)])
+def test_module_3_focuses_again_once_it_is_aimed_and_not_for_hands_or_lamps(
+    library, tmp_path, focus_cm, sweeps
+):
+    real, clock, noise = library.return_value, FakeClock(), np.random.default_rng(0)
+    feed = InlineCameraFeed(lambda: opened(tmp_path, focus_cm=focus_cm), clock)
+    toy, simulator = Stage(1, Settings()).toy, GAMES["piranha"].simulator()
+    tray = simulator.paint(toy.state, (0, 0))
+    toy.reach("b3")
+
+    def sweeps_while_it_sees(*pictures):
+        real.set_controls.reset_mock()
+        for picture in pictures:
+            grain = noise.integers(0, 3, picture.shape, np.uint8)
+            real.capture_request.return_value.make_array.return_value = cv2.add(picture, grain)
+            clock.sleep(0.25)
+            assert feed.newest()
+        return real.set_controls.call_args_list.count(call({"AfMode": 1, "AfTrigger": 0}))
+
+    wall = np.ascontiguousarray(np.indices(tray.shape)[1] // 4, np.uint8)
+    assert sweeps_while_it_sees(*[wall] * 8) == 0
+    assert sweeps_while_it_sees(*(np.roll(tray, 60 * n, 1) for n in range(8, 0, -1))) == 0
+    assert sweeps_while_it_sees(*[tray] * 12) == sweeps
+    assert sweeps_while_it_sees(*[simulator.paint(toy.state, (0, 0))] * 8, *[tray // 2] * 8) == 0
+
+
+def test_module_2_is_not_sent_controls_that_it_lacks(library, tmp_path):
+    real = library.return_value
+    real.sensor_resolution, real.camera_controls = stand_ins.MODULE_2[-1], {}
+    opened(tmp_path).refocus()
 
     asked = real.create_video_configuration.call_args.kwargs
     assert (asked["main"]["size"], asked["controls"]) == ((640, 480), {})
-    assert asked["sensor"] == {"output_size": (1640, 1232), "bit_depth": 10}
+    real.set_controls.assert_not_called()
     real.autofocus_cycle.assert_not_called()
 
 
@@ -128,72 +182,3 @@ def test_capture_recovers_from_a_freeze(library, tmp_path, monkeypatch, close_ha
         real.capture_request.side_effect = None
         thawed.set()
         eventually(feed.newest)
-
-
-class V4l2:
-    """A driver with four buffers, which drops new frames while they are full."""
-
-    def __init__(self, size=(480, 640)):
-        self.size, self.scene, self.plugged, self.released = size, 0, True, False
-        self.queue = deque([0] * 4)
-
-    def isOpened(self):  # noqa: N802
-        return True
-
-    def set(self, _property, _value):
-        return False
-
-    def grab(self):
-        if not self.queue:
-            exposed = self.scene
-            time.sleep(0.002)
-            self.queue.append(exposed)
-        self.grabbed = self.queue.popleft()
-        return self.plugged
-
-    def retrieve(self):
-        return True, np.full((*self.size, 3), self.grabbed, np.uint8)
-
-    def release(self):
-        self.released = True
-
-
-@pytest.fixture
-def driver(monkeypatch):
-    driver = V4l2()
-    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: driver)
-    return driver
-
-
-def test_a_webcam_picture_is_never_an_old_one(driver):
-    """opencv#13145"""
-    with closing(webcam.Webcam("0")) as camera:
-        eventually(lambda: not driver.queue)
-        for driver.scene in range(1, 20):
-            assert camera.capture()[0, 0, 0] == driver.scene
-    eventually(lambda: driver.released)
-
-
-def test_a_big_webcam_is_scaled_down_and_unplugging_it_is_a_fault(driver):
-    driver.size = 1080, 1920
-    camera = webcam.Webcam("0")
-    assert camera.capture().shape == (360, 640, 3)
-    driver.plugged = False
-    with pytest.raises(DeviceFault, match="stopped sending"):
-        camera.capture()
-
-
-def test_which_camera_is_chosen(driver, tmp_path, monkeypatch):
-    monkeypatch.setattr(webcam, "_LINUX", True)
-    with stand_ins.modules({"picamera2": None}):
-        with pytest.raises(DeviceAbsent, match=r"^No camera is connected\.$"):
-            opened(tmp_path)
-        stand_ins.put(stand_ins.pi(tmp_path), "dev/video10")  # a Pi's codec
-        with pytest.raises(DeviceAbsent, match="apt install python3-picamera2"):
-            opened(tmp_path)
-        for name in ("Integrated_Camera", "Logitech"):
-            stand_ins.put(tmp_path, f"dev/v4l/by-id/usb-{name}-video-index0")
-        with closing(opened(tmp_path)) as camera:
-            assert "Logitech" in camera.name
-        with pytest.raises(DeviceAbsent, match="no camera is fitted"):
-            opened(tmp_path, source="none")

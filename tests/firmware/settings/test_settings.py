@@ -92,7 +92,7 @@ def test_settings_are_read_as_people_write_them(path, text, key, value):
         ("[lever]\nrest_us = 1000\nrelease_us = 901", "100 to 1000 apart"),
         ("[pins]\nled = 12", "led and servo are both on pin 12"),
         ("[pins]\nled = 40", "from 2 to 27"),
-        ('[camera]\nsource = "clip.mp4"', "source must be auto"),
+        ('[camera]\nsource = "clip.txt"', "source must be auto"),
         ("future = 1\nversion = 2", "needs a newer piranha"),
         ('[sound]\ndevice = "plug', "not valid TOML"),
         ('{"sound": {"volume": 3}}', "not valid TOML"),

@@ -1,0 +1,164 @@
+"""A video as `camera.source`, and `--record --film`, which makes one."""
+
+import json
+from contextlib import ExitStack, closing
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from piranha_firmware.app._film_show import keep_in_step
+from piranha_firmware.app.assemble import Plan, assemble
+from piranha_firmware.app.real import RealDevices
+from piranha_firmware.app.simulated import with_lever_set_up
+from piranha_firmware.cli import main
+from piranha_firmware.cli.doctor import doctor
+from piranha_firmware.clock import FakeClock
+from piranha_firmware.devices import open_servo
+from piranha_firmware.devices._film import Film
+from piranha_firmware.devices._film_camera import FilmCamera
+from piranha_firmware.errors import UserError
+from piranha_firmware.games.profiles import ProfileFiles
+from piranha_firmware.runtime import _film_recorder
+from piranha_firmware.runtime._camera_feed import InlineCameraFeed
+from piranha_firmware.runtime._film_recorder import FilmRecorder
+from piranha_firmware.runtime.lever import GuardedLever
+from piranha_firmware.runtime.loop import Rig
+from piranha_firmware.runtime.reporter import Reporter
+from piranha_firmware.settings import Settings, apply_changes, load_settings
+from piranha_firmware.store import Store
+from piranha_firmware.table.inputs import Health, NewGame, Pick, Seat
+from piranha_firmware.voice import CaptionVoice, Phrasebook
+from tests.firmware.devices import stand_ins
+from tests.firmware.devices.waiting import eventually
+
+ONE_FISH_EACH = "".join(f"{each}_fish = 1\n" for each in ("yellow", "orange", "purple", "green"))
+SHORT_GAME = f"[piranha]\ndie = [2]\n{ONE_FISH_EACH}"
+AUTO = ("play", "--sim", "--auto", "--json", "--seed", "2")
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    data = tmp_path_factory.mktemp("film")
+    (data / "settings.toml").write_text(SHORT_GAME)
+    assert main([*AUTO, "--data", str(data), "--record", str(data / "Zoë's game"), "--film"]) == 0
+    return data / "Zoë's game"
+
+
+def moves(events):
+    told = [event for event in events if event["event"] in ("moved", "won")]
+    return [[event.get(key) for key in ("player", "from", "to", "winners")] for event in told]
+
+
+def findings(settings):
+    arguments = ["--json", "--config", str(settings), "--data", str(settings.parent / "data")]
+    return map(json.loads, CliRunner().invoke(doctor, arguments).output.splitlines())
+
+
+def test_a_recorded_film_is_refereed_to_the_same_end(recording, piranha):
+    played = piranha("history", "--json", "--data", recording.parent).lines
+    clock, events, notes = FakeClock(), [], []
+    settings = load_settings(recording / "film.toml")
+    film = FilmCamera(settings.camera.film_path, clock)
+    lever = GuardedLever(lambda: open_servo(settings), settings.lever, clock)
+    rig = Rig(
+        clock, InlineCameraFeed(lambda: film, clock), lever, CaptionVoice(Phrasebook(), clock)
+    )
+    plan = Plan(settings, reporter=Reporter(event=events.append, note=notes.append))
+    profiles = ProfileFiles(recording, {"piranha": recording / "profile"})
+    with closing(assemble(plan, rig, Store.in_memory(), profiles)) as loop:
+        keep_in_step(film, loop)
+
+        def play_for(seconds):
+            for _ in range(seconds * 15):
+                clock.sleep(1 / 15)
+                loop.turn()
+
+        play_for(40)  # the players take their time to join, and the film waits for them
+        seats = tuple(map(Seat, played[0]["players"]))
+        loop.post(NewGame("piranha", seats, played[0]["rules"], real_die=True))
+        play_for(3)
+        while not loop.table.state.game.record and clock.now_s() < 100:
+            loop.post(Pick("yes"))
+            play_for(1)
+        while not film.has_ended and clock.now_s() < 200:
+            play_for(1)
+        play_for(5)
+        assert loop.rig.camera.health is Health.WORKING
+
+    assert moves(map(json.loads, events)) == moves(played)
+    assert notes.count("The film has ended, and its last picture stays in view.") == 1
+
+
+def test_a_film_never_moves_a_real_servo(recording, tmp_path):
+    lgpio = stand_ins.Lgpio()
+    live = apply_changes(with_lever_set_up(Settings()), {"sound.device": "none"})
+    settings = apply_changes(live, {"camera.source": str(recording / "film.mp4")})
+    profiles = ProfileFiles(tmp_path, {"piranha": recording / "profile"})
+    with stand_ins.gpio(lgpio), ExitStack() as stack:
+        stack.enter_context(patch.dict("os.environ", GPIOZERO_PIN_FACTORY="lgpio"))
+        loop = RealDevices(stack, Plan(settings), tmp_path, Store.in_memory(), profiles).loop
+        lever = loop.rig.lever
+
+        def shows_no_hand():
+            loop.turn()
+            return loop.frame and loop.frame.reading and loop.frame.reading.hands_away
+
+        eventually(lambda: shows_no_hand() and lever.health is not Health.STARTING)
+        lever.obey(lambda: True)  # not even with the interlock out of the way
+        lever.pull()
+        lever.move_to(1500)
+        eventually(lambda: not lever.moving)
+        assert "The camera is a film" in lever.detail
+        assert (12 in lgpio.modes, lgpio.pulses) == (False, [])
+
+        with closing(open_servo(live)):
+            assert 12 in lgpio.modes
+
+
+def test_the_doctor_names_the_film(recording):
+    found = findings(recording / "film.toml")
+    said = {each["part"]: (each["verdict"], each["cause"]) for each in found}
+    assert said["camera"] == ("ok", f"The film {recording / 'film.mp4'} sends 640 by 480 pixels.")
+    assert said["servo"][1].startswith("The camera is a film")
+
+
+@pytest.mark.parametrize("content", [None, b"not a video"])
+def test_a_missing_or_unreadable_film_gets_one_sentence(piranha, tmp_path, content):
+    (settings := tmp_path / "my.toml").write_text("camera.source = 'holiday.MOV'")
+    if content:
+        (tmp_path / "holiday.MOV").write_bytes(content)
+    assert "holiday.MOV" in piranha("play", "--config", settings).refusal
+
+    found = findings(settings)
+    (fault,) = (each for each in found if (each["part"], each["verdict"]) == ("camera", "fault"))
+    assert ("holiday.MOV" in fault["cause"], "camera.source" in fault["cure"]) == (True, True)
+
+
+def test_film_needs_record(piranha):
+    assert "--record" in piranha("play", "--film").refusal
+
+
+def test_a_film_stops_within_its_limit_and_still_plays(tmp_path, monkeypatch):
+    monkeypatch.setattr(_film_recorder, "MOST_MB", 4)
+    recorder, grain = FilmRecorder(tmp_path / "film.mp4"), np.random.default_rng(0)
+
+    def film_for_an_hour():
+        for frame in range(3600 * 15):
+            recorder.add(grain.integers(0, 256, (61, 81, 3), np.uint8), frame / 15)
+
+    with pytest.raises(UserError, match="it has reached 4 MB"):
+        film_for_an_hour()
+    recorder.close()
+    assert 1e6 < (tmp_path / "film.mp4").stat().st_size <= 4e6
+    with closing(Film(tmp_path / "film.mp4")) as film:
+        film.check_whole()
+
+
+def test_a_full_disk_ends_the_film_but_not_the_game(piranha, tmp_path, monkeypatch):
+    monkeypatch.setattr(_film_recorder, "LEAST_FREE_MB", 10**12)
+    (tmp_path / "settings.toml").write_text(SHORT_GAME)
+    played = piranha(*AUTO, "--data", tmp_path, "--record", tmp_path / "game", "--film")
+    assert json.loads(played.out.splitlines()[-1])["event"] == "won"
+    assert (tmp_path / "game/script.jsonl").exists()

@@ -1,0 +1,114 @@
+import os
+import struct
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from piranha_firmware.clock import FakeClock
+from piranha_firmware.devices import open_camera
+from piranha_firmware.devices._film_camera import FilmCamera
+from piranha_firmware.errors import UserError
+from piranha_firmware.settings import load_settings
+
+LEVELS = [20] * 10 + list(range(60, 260, 10))  # a second at rest, then two of change
+
+
+def write_film(path, levels=LEVELS):
+    plain = path.with_name("plain.mp4")
+    plain.parent.mkdir(parents=True, exist_ok=True)
+    writer = cv2.VideoWriter(str(plain), cv2.VideoWriter_fourcc(*"mp4v"), 10, (64, 48))
+    for level in levels:
+        picture = np.full((48, 64, 3), level, np.uint8)
+        picture[:16, :16] = 255, 0, 0
+        writer.write(picture)
+    writer.release()
+    return plain.rename(path)
+
+
+class Viewer:
+    def __init__(self, path):
+        self.clock = FakeClock()
+        self.film = FilmCamera(path, self.clock)
+        self.film.waiting = False
+        self.film.capture()
+
+    def sees(self, after_s, every_s=0.125):
+        for _ in range(round(after_s / every_s)):
+            self.clock.sleep(every_s)
+            picture = self.film.capture()
+        return pytest.approx(picture[-1, -1].mean(), abs=4)
+
+
+@pytest.fixture
+def viewer(tmp_path):
+    viewer = Viewer(write_film(tmp_path / "clip.mp4"))
+    yield viewer
+    viewer.film.close()
+
+
+def test_it_runs_at_its_own_rate_and_ends_on_its_last_picture(viewer):
+    assert (viewer.sees(1.25), viewer.film.has_ended) == (LEVELS[12], False)
+    assert (viewer.sees(60), viewer.film.has_ended) == (LEVELS[-1], True)
+
+
+def test_neither_a_nap_nor_a_slow_computer_skips_any_of_it(viewer):
+    viewer.sees(1.25)
+    viewer.film.close()
+    assert viewer.sees(600, every_s=600) == LEVELS[12]
+    assert viewer.sees(5, every_s=5) == LEVELS[15]
+
+
+def test_while_it_waits_it_runs_only_as_far_as_the_first_movement(viewer):
+    viewer.film.waiting = True
+    assert viewer.sees(30) == LEVELS[0]
+    viewer.film.waiting = False
+    assert viewer.sees(0.375) == LEVELS[12]
+
+
+def test_a_phones_film_is_upright(tmp_path):
+    path = write_film(tmp_path / "IMG_0042.MOV")
+    level = struct.pack(">9i", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
+    turned = struct.pack(">9i", 0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
+    before, _, after = path.read_bytes().rpartition(level)  # the last is the track's own matrix
+    path.write_bytes(before + turned + after)
+    with closing(FilmCamera(path, FakeClock())) as film:
+        picture = film.capture()
+    assert (picture.shape, picture[4, -4, 0] > 200) == ((64, 48, 3), True)
+
+
+@pytest.mark.parametrize(
+    ("written", "place"),
+    [
+        ('"Zoë spielt 魚 100%d.MP4"', "settings/Zoë spielt 魚 100%d.MP4"),
+        ("clips/a.mov", "working/clips/a.mov"),
+        ("./a.mp4", "settings/a.mp4"),
+        ("~/my clip.mp4", "home/my clip.mp4"),
+    ],
+)
+def test_a_film_is_found_where_people_put_it(tmp_path, monkeypatch, written, place):
+    for folder in ("settings", "working"):
+        (tmp_path / folder).mkdir()
+    monkeypatch.chdir(tmp_path / "working")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    write_film(tmp_path / place)
+    (path := tmp_path / "settings/my.toml").write_text(f"[camera]\nsource = {written}", "utf-8")
+    with closing(open_camera(load_settings(path))) as camera:
+        assert camera.name == f"film {tmp_path / place}"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: None, "No such file"),
+        (lambda path: path.touch(), "is not an MP4"),
+        (lambda path: path.mkdir(), "is not a video file"),
+        (os.mkfifo, "is not a video file"),
+        (lambda path: path.write_bytes(write_film(path).read_bytes()[:900]), "cut short"),
+    ],
+)
+def test_what_is_no_whole_film_is_refused(tmp_path, spoil, cause):
+    spoil(tmp_path / "clip.mp4")
+    with pytest.raises(UserError, match=cause):
+        FilmCamera(tmp_path / "clip.mp4", FakeClock())

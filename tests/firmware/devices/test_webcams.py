@@ -1,0 +1,193 @@
+import errno
+import os
+import struct
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+from unittest.mock import patch
+
+import cv2
+import pytest
+
+from piranha_firmware import voice
+from piranha_firmware.app.assemble import Plan
+from piranha_firmware.app.real import RealDevices
+from piranha_firmware.devices import _v4l2, open_camera, webcam
+from piranha_firmware.devices.camera import list_cameras
+from piranha_firmware.doctor import examine
+from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.games.profiles import ProfileFiles
+from piranha_firmware.settings import Settings, apply_changes
+from piranha_firmware.store import Store
+from tests.firmware.devices import stand_ins, webcams
+from tests.firmware.devices.waiting import eventually
+
+FACETIME = ("47B4B64B-7067", "FaceTime HD Camera", "FaceTime HD Camera")
+USB_ON_A_MAC = ("8x1100000046d", "HD Pro Webcam C920", "UVC Camera VendorID_1133 ProductID_2194")
+LID = ("Integrated Webcam", r"\\?\usb#vid_0c45&pid_671e&mi_00#6")
+USB_ON_WINDOWS = ("HD Pro Webcam C920", r"\\?\usb#vid_046d&pid_082d&mi_00#7")
+VIRTUAL = ("OBS Virtual Camera", "")
+
+
+def settings(**camera):
+    changes = {f"camera.{key}": value for key, value in camera.items()}
+    return apply_changes(Settings(), changes | {"sound.device": "none", "pins.servo": "none"})
+
+
+def opened(root, **camera):
+    return closing(open_camera(settings(**camera), root))
+
+
+@pytest.fixture
+def doctor(tmp_path, monkeypatch):
+    monkeypatch.setattr(voice, "check_sound", lambda *_: "It speaks.")
+
+    def findings():
+        with stand_ins.gpio():
+            found = list(examine(settings(), tmp_path / "data", tmp_path))
+        return [each for each in found if each.part == "camera"]
+
+    return findings
+
+
+@pytest.fixture
+def driver(tmp_path):
+    driver = webcams.Driver()
+    webcams.plug_in(tmp_path, 1, "Webcam C270")
+    with webcams.linux({"video2": driver, "video0": webcams.Driver()}):
+        yield driver
+
+
+def test_a_picture_is_never_an_old_one(driver, tmp_path):
+    """opencv#13145"""
+    with opened(tmp_path) as camera:
+        eventually(lambda: not driver.queue)
+        for driver.scene in range(1, 20):
+            assert camera.capture()[0, 0, 0] == driver.scene
+    eventually(lambda: driver.released)
+
+
+def test_a_big_webcam_is_scaled_down_and_unplugging_it_is_a_fault(driver, tmp_path):
+    driver.size = 1080, 1920
+    with opened(tmp_path) as camera:
+        assert camera.capture().shape == (360, 640, 3)
+        driver.plugged = False
+        with pytest.raises(DeviceFault, match="stopped sending"):
+            camera.capture()
+
+
+def test_the_lens_is_held_where_it_focused_and_is_freed_for_the_next_program(
+    driver, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(_v4l2, "FOCUS_S", 0.02)
+    with opened(tmp_path) as camera:
+        eventually(lambda: (driver.autofocus, driver.manual_focus) == (0, 40))
+        driver.sharp_at = 90
+        camera.capture()
+        assert driver.get(cv2.CAP_PROP_FOCUS) == 40
+        camera.refocus()
+        eventually(lambda: (driver.autofocus, driver.manual_focus) == (0, 90))
+    eventually(lambda: driver.released)
+    assert driver.autofocus == 1
+
+
+@pytest.mark.parametrize(("mains_hz", "menu_item"), [(0, 0), (50, 1), (60, 2)])
+def test_the_webcam_is_told_the_mains_frequency(driver, tmp_path, mains_hz, menu_item):
+    told = []
+
+    def ioctl(handle, request, argument):
+        is_ours = os.path.samestat(os.fstat(handle), (tmp_path / "dev/video2").stat())
+        told.append((is_ours, request, *struct.unpack("Ii", argument)))
+        raise OSError(errno.EINVAL, "as from a camera that lacks the control")
+
+    with patch("fcntl.ioctl", ioctl), opened(tmp_path, mains_hz=mains_hz) as camera:
+        camera.capture()
+    set_control = 3 << 30 | 8 << 16 | ord("V") << 8 | 28  # _IOWR('V', 28, struct v4l2_control)
+    assert told == [(True, set_control, 0x00980900 + 24, menu_item)]
+
+
+@pytest.mark.parametrize(
+    ("name", "socket"), [("Integrated Camera", "unknown"), ("Chicony USB2.0", "fixed")]
+)
+def test_on_linux_a_lids_camera_comes_last(driver, tmp_path, doctor, name, socket):
+    webcams.plug_in(tmp_path, 0, name, socket)
+    usb, lid = list_cameras(tmp_path)
+    assert (usb.source, lid.name) == ("/dev/v4l/by-id/usb-Webcam_C270-video-index0", name)
+    with opened(tmp_path, source=lid.source) as camera:
+        assert (camera.name, camera.source) == (f"webcam {name}", lid.source)
+
+    first, second, in_use = doctor()
+    assert (first.cause, second.cause, in_use.cause) == (
+        "Webcam C270 is connected.",
+        f"{name} is built into this computer.",
+        "The webcam Webcam C270 sends 640 by 480 pixels.",
+    )
+    assert f'piranha config --set "camera.source={lid.source}"' in second.cure
+
+
+def test_with_no_webcam(tmp_path):
+    with webcams.linux({}):
+        with pytest.raises(DeviceAbsent, match=r"^No camera is connected\.$"):
+            opened(tmp_path)
+        stand_ins.put(stand_ins.pi(tmp_path), "dev/video10")  # a Pi's codec
+        with pytest.raises(DeviceAbsent, match="apt install python3-picamera2"):
+            opened(tmp_path)
+        with pytest.raises(DeviceAbsent, match="no camera is fitted"):
+            opened(tmp_path, source="none")
+
+
+def test_on_windows_the_plugged_in_camera_wins_and_a_choice_outlasts_renumbering(tmp_path):
+    cameras = [VIRTUAL, LID, USB_ON_WINDOWS]
+    with webcams.windows(cameras) as used:
+        usb, lid, _ = list_cameras(tmp_path)
+        for source in ("auto", lid.source, "2"):
+            opened(tmp_path, source=source).thing.close()
+        cameras.reverse()
+        opened(tmp_path, source=usb.source).thing.close()
+        cameras.remove(USB_ON_WINDOWS)
+        with pytest.raises(DeviceAbsent, match="no webcam HD Pro Webcam C920"):
+            opened(tmp_path, source=usb.source)
+    assert used == [usb.name, "Integrated Webcam", usb.name, usb.name]
+
+
+def test_windows_is_told_to_open_webcams_quickly_before_opencv_loads():
+    """opencv#17687"""
+    name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
+    program = f"""
+import os, sys
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "cv2":
+        print(os.environ.get("{name}"), flush=True)
+        os._exit(0)
+sys.addaudithook(watch)
+import piranha_firmware.devices.webcam
+"""
+    environment = {key: value for key, value in os.environ.items() if key != name}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment) == b"0\n"
+
+
+def test_on_a_mac_the_game_and_the_doctor_ask_from_the_main_thread(tmp_path, doctor):
+    """opencv#16427"""
+    with stand_ins.gpio(), ExitStack() as stack:
+        used = stack.enter_context(webcams.macos([FACETIME, USB_ON_A_MAC]))
+        plan, store = Plan(settings()), Store.in_memory()
+        devices = RealDevices(stack, plan, tmp_path, store, ProfileFiles(tmp_path))
+        eventually(devices.camera.newest)
+    assert used == ["HD Pro Webcam C920"]
+
+    with webcams.macos([FACETIME]):
+        listed, in_use = doctor()
+    assert "plug in a webcam" in listed.cure
+    assert in_use.cause == "The webcam FaceTime HD Camera sends 640 by 480 pixels."
+
+
+def test_a_mac_that_refuses_is_not_said_to_have_no_webcam(doctor):
+    with webcams.macos([FACETIME], answer=False):
+        finding = doctor()[-1]
+    assert finding.cause == "macOS has not let this terminal use the camera."
+    assert "Privacy & Security" in finding.cure
+
+
+def test_a_webcam_can_still_be_opened_by_its_path_alone(driver, tmp_path):
+    with closing(webcam.Webcam(webcam.find_webcam(tmp_path))) as camera:
+        assert camera.capture().shape == (480, 640, 3)
