@@ -21,6 +21,11 @@ class Sound(StrEnum):
     SUSPENSE = "suspense"
     FANFARE = "fanfare"
     BLIP = "blip"
+    # In place of the chime and the splash, and just as long, as the end comes nearer.
+    NEAR = "near"
+    NEARER = "nearer"
+    NEAREST = "nearest"
+    BIG_SPLASH = "big_splash"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,7 @@ class Line:
     key: str
     slots: Mapping[str, Sequence[Value]] = field(repr=False)
     explains_rule: bool = field(default=False, repr=False)
+    is_flourish: bool = field(default=False, repr=False)
 
     def __call__(self, **values: Value) -> "Cue":
         if values.keys() != self.slots.keys():
@@ -66,6 +72,10 @@ class Script:
     def rule(self, key: str, **slots: Sequence[Value]) -> Line:
         """A line that is spoken once, and only in a first game."""
         return self._add(Line(f"{self.name}.{key}", slots, explains_rule=True))
+
+    def flourish(self, key: str, **slots: Sequence[Value]) -> Line:
+        """A line that play can do without. It is silent for a family that wants less said."""
+        return self._add(Line(f"{self.name}.{key}", slots, is_flourish=True))
 
     def _add(self, line: Line) -> Line:
         self.lines.append(line)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
+from piranha_rules._story import Story
 from piranha_rules._who import childrens_names
 from piranha_rules.cues import Cue, Script, Speech
 from piranha_rules.facts import Fact, Joined, Started
@@ -165,6 +166,7 @@ class Game(Generic[State]):
     view: Callable[[State], dict[str, Any]]  # JSON, with no secret in it
     free_seats: Callable[[State], tuple[str, ...]] = lambda _state: ()  # for a late player
     follows_real_die: bool = False
+    story: Story[State] | None = None  # its remarks and its recap
 
 
 def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import Generic
 
-from piranha_rules.cues import Speech
-from piranha_rules.facts import Fact, Joined, Rolled, Started, Undone
+from piranha_rules._story import Remarks, Step
+from piranha_rules.cues import Cue, Speech
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Undone
 from piranha_rules.game import Ask, Facts, Game, Over, State, with_player
 
 
@@ -13,8 +14,10 @@ class Record(Generic[State]):
     def __init__(self, game: Game[State], started: Started, facts: Iterable[Fact] = ()) -> None:
         self.game = game
         self.started = started
-        self._standing: list[Fact] = []
-        self._states = [game.begin(started)]
+        self._beginning = game.begin(started)
+        self._steps: list[Step[State]] = []
+        self._remarks = Remarks(game.story)
+        self._remark: Cue | None = None  # on the last fact
         self._owed: list[Rolled] = []
         self._asked: tuple[State, Ask] | None = None
         for fact in facts:
@@ -22,17 +25,22 @@ class Record(Generic[State]):
 
     @property
     def state(self) -> State:
-        return self._states[-1]
+        return self._steps[-1].after if self._steps else self._beginning
 
     @property
     def facts(self) -> Facts:
         """Those that stand: none that were undone, and no undoing."""
-        return tuple(self._standing)
+        return tuple(step.fact for step in self._steps)
+
+    @property
+    def steps(self) -> tuple[Step[State], ...]:
+        """The same facts, each with the state before and after it."""
+        return tuple(self._steps)
 
     @property
     def seating(self) -> Started:
         """As the game started, but with everyone who has joined since."""
-        joins = (fact for fact in self._standing if isinstance(fact, Joined))
+        joins = (fact for fact in self.facts if isinstance(fact, Joined))
         return reduce(with_player, joins, self.started)
 
     @property
@@ -53,7 +61,19 @@ class Record(Generic[State]):
 
     @property
     def can_undo(self) -> bool:
-        return any(not fact.follows for fact in self._standing)
+        return any(not step.fact.follows for step in self._steps)
+
+    @property
+    def afterword(self) -> Speech:
+        """Once it is over: the recap, and something good about each child who lost."""
+        story, ask = self.game.story, self.ask
+        if not story or not isinstance(ask, Over):
+            return ()
+        seating = self.seating
+        has_left = {f.player: type(f) is Left for f in self.facts if isinstance(f, Joined | Left)}
+        children = (p for p in seating.players if not (p in seating.computers or has_left.get(p)))
+        losers = [child for child in children if child not in ask.winners]
+        return (*story.recap(self._steps), *story.console(self._steps, losers))
 
     def add(self, facts: Facts) -> tuple[Facts, Speech]:
         """Take these facts and all that follows from them. Returns those, and their story."""
@@ -66,11 +86,13 @@ class Record(Generic[State]):
                 story += self.game.tell(before, fact, self.state)
             added += facts
             facts = self.game.sequel(self.state)
+        if added and self._remark:
+            story += (self._remark,)
         return added, story
 
     def undo(self) -> tuple[Undone, Speech]:
         """Take back the last thing that anyone did, with whatever followed from it."""
-        undone = Undone(next(n for n, f in enumerate(self._standing[::-1], 1) if not f.follows))
+        undone = Undone(next(n for n, f in enumerate(self.facts[::-1], 1) if not f.follows))
         before = self.state
         self._apply(undone)
         return undone, self.game.tell(before, undone, self.state)
@@ -78,11 +100,10 @@ class Record(Generic[State]):
     def _apply(self, fact: Fact) -> None:
         if isinstance(fact, Undone):
             for _ in range(fact.facts):
-                self._states.pop()
-                if isinstance(taken_back := self._standing.pop(), Rolled):
+                if isinstance(taken_back := self._steps.pop().fact, Rolled):
                     self._owed.insert(0, taken_back)
             return
-        self._states.append(self.game.apply(self.state, fact))
-        self._standing.append(fact)
+        self._steps.append(Step(self.state, fact, self.game.apply(self.state, fact)))
+        self._remark = self._remarks.on(self._steps)
         if isinstance(fact, Rolled):
             del self._owed[:1]

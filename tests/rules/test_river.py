@@ -75,7 +75,7 @@ def test_the_last_fish_and_a_comeback_are_noticed():
     for origin, target in [("start", "d1"), ("d1", "d3"), ("d3", "d5"), ("start", "b1")]:
         told.append(keys(record.add((Moved("green", origin, target),))[1]))
         record.add((Rolled("yellow", "fish"), Rolled("green", "2")))
-    assert told == [[], [], [], []]
+    assert told == [[], [], ["all_at_the_top"], []]
     record = game("Y.../..../..../..../....", "piranha", "1", players=("yellow", "green"))
     record.add((Attacked(()), Tidied(), Rolled("green", "piranha"), Rolled("green", "1")))
     record.add((Attacked(("a5",)), Tidied(), Rolled("yellow", "fish"), Rolled("green", "1")))

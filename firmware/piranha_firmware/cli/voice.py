@@ -21,6 +21,7 @@ _SAMPLER: tuple[Speech, ...] = (
     (table.ROLL(player="green"),),
     (Sound.RATTLE, river.SWIM(colour="green", count=2), Sound.CHIME),
     (river.PIRANHA(), Sound.SUSPENSE, Sound.SPLASH, Sound.CHOMP, Sound.BLIP),
+    (Sound.NEAR, Sound.NEARER, Sound.NEAREST, Sound.BIG_SPLASH, river.HOME(colour="green")),
     (Sound.FANFARE, table.WINS(player="green")),
 )
 

@@ -9,5 +9,6 @@ DEFAULT_GAME = next(iter(GAMES))
 SCRIPTS = (
     lines.SCRIPT,
     *(entry.game.script for entry in GAMES.values()),
+    *(entry.game.story.script for entry in GAMES.values() if entry.game.story),
     *(entry.teaching_script for entry in GAMES.values()),
 )

@@ -15,6 +15,10 @@ SOUND_LENGTH_S = {
     Sound.SUSPENSE: 1.7,
     Sound.FANFARE: 1.8,
     Sound.BLIP: 0.12,
+    Sound.NEAR: 0.25,
+    Sound.NEARER: 0.25,
+    Sound.NEAREST: 0.25,
+    Sound.BIG_SPLASH: 0.9,
 }
 _CHARS_PER_S = 15.0
 _SENTENCE_PAUSE_S = 0.35

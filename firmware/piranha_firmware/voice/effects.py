@@ -13,7 +13,7 @@ from piranha_rules.cues import Sound
 Wave = NDArray[np.float64]
 Score = list[tuple[float, Wave]]  # each voice with the second at which it comes in
 
-C5, E5, G5, C6, G6 = 523.3, 659.3, 784.0, 1046.5, 1568.0
+C5, E5, G5, C6, E6, G6 = 523.3, 659.3, 784.0, 1046.5, 1318.5, 1568.0
 
 
 def _time(seconds: float) -> Wave:
@@ -65,6 +65,12 @@ def _chime(random: np.random.Generator) -> Score:
     return [(0, _ring(C6, 0.05)), (0.07, _ring(G6, 0.05)), (0.07, 0.2 * _ring(2 * G6, 0.025))]
 
 
+def _climb(notes: int, random: np.random.Generator) -> Score:
+    """The chime as a run up its chord: the more notes, the quicker and the higher it ends."""
+    run = (E6, G6, 2 * C6, 2 * E6, 2 * G6)[:notes]
+    return [(0.13 * n / (notes - 1), _ring(hertz, 0.045)) for n, hertz in enumerate(run)]
+
+
 def _blip(random: np.random.Generator) -> Score:
     """One small bubble."""
     return [(0, _struck(_glide(420 + 2200 * _time(0.12)), 0.025))]
@@ -80,6 +86,12 @@ def _splash(random: np.random.Generator) -> Score:
         bubble = _glide(random.uniform(500, 1300) * (1 + 8 * _time(0.12)))
         score.append((start_s, 0.4 * (1 - start_s) * _struck(bubble, 0.02)))
     return score
+
+
+def _big_splash(random: np.random.Generator) -> Score:
+    """With a horn call that stops one note short of the fanfare's top."""
+    call = ((0.15, C5, 0.13), (0.29, E5, 0.13), (0.43, G5, 0.45))
+    return _splash(random) + [(start_s, 0.5 * _horn(hertz, s)) for start_s, hertz, s in call]
 
 
 def _chomp(random: np.random.Generator) -> Score:
@@ -120,6 +132,10 @@ _EFFECTS: dict[Sound, tuple[Callable[[np.random.Generator], Score], float]] = {
     Sound.SUSPENSE: (_suspense, 0.6),
     Sound.FANFARE: (_fanfare, 0.7),
     Sound.BLIP: (_blip, 0.35),
+    Sound.NEAR: (functools.partial(_climb, 3), 0.52),
+    Sound.NEARER: (functools.partial(_climb, 4), 0.62),
+    Sound.NEAREST: (functools.partial(_climb, 5), 0.75),
+    Sound.BIG_SPLASH: (_big_splash, 0.85),
 }
 
 

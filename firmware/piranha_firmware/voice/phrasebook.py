@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -32,6 +33,7 @@ class Phrasebook:
         self.brief = brief
         self._random = random.Random(seed)
         self._last_variant: dict[str, int] = {}
+        self._hearings: Counter[tuple[str, int]] = Counter()  # of each flourish's variants
         self._names: dict[str, str] = {}
 
     def seat(self, names: Mapping[str, str]) -> None:
@@ -39,12 +41,15 @@ class Phrasebook:
 
     def phrase(self, cue: Cue) -> Phrase:
         """One wording of the cue, and where there are several, not the one that came last."""
-        templates = catalogue(self.language).templates(cue, self.brief)
-        last = self._last_variant.get(cue.line.key)
-        fresh = [index for index in range(len(templates)) if index != last]
-        # The first hearing gets the plainest wording, which is the one that says what to do.
-        chosen = 0 if last is None or not fresh else self._random.choice(fresh)
-        self._last_variant[cue.line.key] = chosen
+        templates, key = self._templates(cue), cue.line.key
+        last = self._last_variant.get(key)
+        fresh = [index for index in range(len(templates)) if index != last] or [0]
+        if cue.line.is_flourish:
+            chosen = self._least_heard(key, fresh)
+        else:
+            # The first hearing gets the plainest wording, which is the one that says what to do.
+            chosen = 0 if last is None or len(templates) == 1 else self._random.choice(fresh)
+        self._last_variant[key] = chosen
         return self._fill(cue, templates[chosen])
 
     def worded(self, speech: Speech) -> list[Phrase | Sound]:
@@ -52,11 +57,22 @@ class Phrasebook:
 
     def variants(self, cue: Cue) -> list[Phrase]:
         """Every wording that `phrase` could give, plainest first."""
-        templates = catalogue(self.language).templates(cue, self.brief)
-        return [self._fill(cue, template) for template in templates]
+        return [self._fill(cue, template) for template in self._templates(cue)]
 
     def label(self, cue: Cue) -> str:
         return self._fill(cue, catalogue(self.language).templates(cue)[0]).caption
+
+    def _templates(self, cue: Cue) -> list[str]:
+        if self.brief and cue.line.is_flourish:
+            return [""]
+        return catalogue(self.language).templates(cue, self.brief)
+
+    def _least_heard(self, key: str, variants: list[int]) -> int:
+        """In any order, so that the first game of each day does not sound like the last."""
+        self._random.shuffle(variants)
+        chosen = min(variants, key=lambda variant: self._hearings[key, variant])
+        self._hearings[key, chosen] += 1
+        return chosen
 
     def _fill(self, cue: Cue, template: str) -> Phrase:
         shown, spoken = {}, {}

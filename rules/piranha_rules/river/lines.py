@@ -47,7 +47,7 @@ GOT_HOME = line("got_home", colour=COLOURS)  # asks: did a fish reach the safe a
 ALL_HOME = line("all_home", colour=COLOURS)  # asks again, before a win that nobody saw
 HOME = line("home", colour=COLOURS)  # a fish is safe!
 LAST_FISH = line("last_fish", player=COLOURS)  # only one fish to go
-COMEBACK = line("comeback", player=COLOURS)  # was far behind, now leads
+COMEBACK = SCRIPT.flourish("comeback", player=COLOURS)  # was far behind, now leads
 SWAM_ON = line("swam_on")  # the mover changed their move; two or three words
 
 # Directions, for hints and for the computer's fish: one PICK line, then its steps
@@ -112,7 +112,7 @@ LOADED = line("loaded", count=(1, 2, 3, 4))  # asks: this many in, and all hands
 MISCOUNTED = line("miscounted", count=(1, 2, 3, 4), wanted=(1, 2, 3, 4))  # but it counts
 EATEN = line("eaten", colour=COLOURS, count=(1, 2, 3))  # this many fish of this colour
 ALL_MISSED = line("all_missed")  # nobody was eaten
-NARROW_ESCAPE = line("narrow_escape", colour=COLOURS)  # a piranha came up right beside it
+NARROW_ESCAPE = SCRIPT.flourish("narrow_escape", colour=COLOURS)  # a piranha came up beside it
 EATEN_UNSEEN = line("eaten_unseen")  # no camera: any eaten fish start again
 YOUR_PULL = line("your_pull", player=COLOURS)  # the child who rolled pulls the lever
 PULL_FOR_ME = line("pull_for_me")  # the same, when the computer rolled

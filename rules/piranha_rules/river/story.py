@@ -2,25 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import ceil
 
+from piranha_rules._story import chime
 from piranha_rules.cues import Cue, Sound, Speech
 from piranha_rules.facts import Fact, Left, Rolled, Skipped, Started, Undone
 from piranha_rules.river import lines
-from piranha_rules.river.board import SAFE, beside, row_of
+from piranha_rules.river._tale.past import steps_to_win
+from piranha_rules.river._tale.remarks import COMEBACK_STEPS as COMEBACK_STEPS  # a released name
+from piranha_rules.river.board import SAFE
 from piranha_rules.river.facts import Amended, Attacked, Blocked, Claimed, Moved, Swam
 from piranha_rules.river.house import FISH
 from piranha_rules.river.state import Phase, State
-
-# Steps behind the leader, about one fish's whole journey, from which leading is a comeback.
-COMEBACK_STEPS = 5
 
 
 def tell(before: State, fact: Fact, after: State) -> Speech:
     match fact:
         case Started():
             return (lines.GOAL(count=after.position.fish_each),)
-        case Moved(unseen_die=True, target=target) if target != SAFE:
-            return (Sound.CHIME,)
+        case Moved(unseen_die=True, target=target, player=player) if target != SAFE:
+            return (_chime(after, player),)
         case Rolled(face=face) if face == FISH:
             return (lines.PHEW() if before.phase is Phase.ROLL_AGAIN else lines.LITTLE_FISH(),)
         case Rolled() if after.phase is Phase.ROLL_AGAIN:
@@ -28,7 +29,7 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
         case Moved(player=player) | Swam(player=player) | Claimed(player=str(player)):
             return tuple(_move(before, fact, player, after))
         case Attacked():
-            return tuple(_attack(before, fact, after))
+            return tuple(_attack(before, fact))
         case Blocked(player=player):
             return (lines.NUMBER(count=before.roll), lines.BLOCKED(player=player))
         case Skipped(player=player):
@@ -41,22 +42,23 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
 
 
 def _move(before: State, fact: Fact, player: str, after: State) -> Iterator[Cue | Sound]:
-    safe = after.position.safe[player]
-    to_go = after.position.fish_each - safe
-    if safe > before.position.safe[player]:
-        yield from (Sound.SPLASH, lines.HOME(colour=player))
-        if to_go == 1:
+    if after.position.safe[player] > before.position.safe[player]:
+        yield Sound.BIG_SPLASH if after.to_go(player) <= 1 else Sound.SPLASH
+        yield lines.HOME(colour=player)
+        if after.to_go(player) == 1 and not after.goal.is_team:
             yield lines.LAST_FISH(player=player)
     elif not isinstance(fact, Swam):
-        yield Sound.CHIME
+        yield _chime(after, player)
     if isinstance(fact, Amended):
         yield lines.SWAM_ON()
-    was_behind = before.furthest_behind.get(player, 0) >= COMEBACK_STEPS
-    if to_go and was_behind and not after.furthest_behind[player]:
-        yield lines.COMEBACK(player=player)
 
 
-def _attack(before: State, fact: Attacked, after: State) -> Iterator[Cue | Sound]:
+def _chime(state: State, player: str) -> Sound:
+    """By how many twos it would take to win."""
+    return chime(ceil(steps_to_win(state, player) / 2))
+
+
+def _attack(before: State, fact: Attacked) -> Iterator[Cue | Sound]:
     if not fact.seen:
         yield from (Sound.CHOMP, lines.EATEN_UNSEEN())
         return
@@ -70,11 +72,3 @@ def _attack(before: State, fact: Attacked, after: State) -> Iterator[Cue | Sound
         yield lines.FLIP_BACK()  # before any flourish, so that hands have something to do
     if eaten:
         yield lines.HOW_TO_START_AGAIN()
-    escapes = [
-        space
-        for space, colour in after.position.fish.items()
-        if colour not in eaten
-        and any(beside(space, *way) in fact.flipped for way in ((0, 1), (0, -1), (1, 0), (-1, 0)))
-    ]
-    if escapes:
-        yield lines.NARROW_ESCAPE(colour=after.position.fish[max(escapes, key=row_of)])

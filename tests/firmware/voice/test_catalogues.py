@@ -18,7 +18,8 @@ CUES = list(every_cue(SCRIPTS))
 LINES = [line for script in SCRIPTS for line in script.lines]
 FLOURISHES = {
     *(table.CAN_SEE, table.CAN_PULL, table.STILL_THERE, table.WELL_PLAYED),
-    *(river.LAST_FISH, river.COMEBACK, river.SWAM_ON, river.TRY_THIS, river.NARROW_ESCAPE),
+    *(river.LAST_FISH, river.SWAM_ON, river.TRY_THIS),
+    *(line for line in LINES if line.is_flourish),
     seals.YUM,
 }
 

@@ -51,5 +51,7 @@ def _winners(winners: tuple[str, ...], seating: Started) -> Cue:
 
 
 def _afterword(table: TableState) -> Iterator[Cue | Sound]:
-    yield lines.WELL_PLAYED()
+    record = table.game.record
+    assert record
+    yield from record.afterword or (lines.WELL_PLAYED(),)
     yield from remembered(table)
