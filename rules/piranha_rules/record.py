@@ -64,7 +64,7 @@ class Record(Generic[State]):
         return any(not step.fact.follows for step in self._steps)
 
     @property
-    def afterword(self) -> Speech:
+    def afterword(self) -> tuple[Cue, ...]:
         """Once it is over: the recap, and something good about each child who lost."""
         story, ask = self.game.story, self.ask
         if not story or not isinstance(ask, Over):

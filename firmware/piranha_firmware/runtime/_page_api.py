@@ -11,6 +11,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.games._entry import Corners
 from piranha_firmware.ports import Frame
 from piranha_firmware.runtime._controls import answers, tap_means
+from piranha_firmware.runtime._past_game import ReplayStep, replay
 from piranha_firmware.runtime._snapshot import Snapshot
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.settings import apply_changes
@@ -94,6 +95,9 @@ class PageApi:
     def past_games(self) -> list[Mapping[str, Any]]:
         """Newest first: game, started_at, players, names and winners (null if unfinished)."""
         return [*past_games(self._folder, PAST_GAMES)]
+
+    def replay(self, game_id: int) -> list[ReplayStep]:
+        return replay(self._folder, game_id, self._snapshot.language)
 
     def findings(self) -> list[Mapping[str, str]]:
         """The doctor's part, verdict (ok, note or fault), cause and cure. May take seconds."""

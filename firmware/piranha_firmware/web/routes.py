@@ -48,6 +48,7 @@ def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Sta
         "/api/corners": game.corners,
         "/api/games": game.games,
         "/api/past-games": game.past_games,
+        "/api/past-games/{id:int}": game.replay,
         "/api/sounds/{name}": _sound,
         "/games/all.js": _all_scripts,
         "/games/all.css": _all_styles,
@@ -105,6 +106,9 @@ class _GameRoutes:
 
     def past_games(self, _: Request) -> Response:
         return reply(self._api.past_games())
+
+    def replay(self, request: Request) -> Response:
+        return reply(self._api.replay(request.path_params["id"]))
 
     def corners(self, _: Request) -> Response:
         corners = self._api.corners()

@@ -4,6 +4,7 @@ import { touch } from "../../js/api.js";
 import { art, el, times } from "../../js/dom.js";
 import { dieField, numberField, switchField } from "../../js/fields.js";
 import { COLOURS, SLOTS, SPACES, parseRiver, riverBoard, writeRiver } from "./board.js";
+import { retell } from "./replay.js";
 
 const LESSONS = {
   empty: ["Take everything off the tray.", {}],
@@ -68,8 +69,8 @@ function belief() {
   const river = riverBoard();
   return {
     element: river.element,
-    show(board) {
-      river.show(board ? marblesOf(board) : {});
+    show(board, event) {
+      river.show(board ? { ...marblesOf(board), flipped: event?.flipped } : {});
       river.element.classList.toggle("unknown", board?.river === null);
       return board?.river === null
         ? "It does not know where the fish are."
@@ -147,4 +148,5 @@ export default {
   editor,
   lesson,
   ruleFields,
+  retell,
 };

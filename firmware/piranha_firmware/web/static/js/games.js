@@ -12,6 +12,7 @@ const PLAIN = {
   lesson: () => null,
   wantsCorners: () => false,
   ruleFields: () => [],
+  retell: ({ name }) => `${name} plays.`, // one step of a replay; nothing leaves the step out
 };
 
 export const GAMES = Object.fromEntries(
