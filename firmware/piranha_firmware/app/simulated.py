@@ -4,6 +4,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
+from piranha_firmware.app._demonstration import Demonstration, begin_at_once
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.clock import FakeClock
 from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
@@ -13,6 +14,7 @@ from piranha_firmware.runtime._camera_feed import ALERT_S, InlineCameraFeed
 from piranha_firmware.runtime.lever import GuardedLever
 from piranha_firmware.runtime.loop import Loop, Rig
 from piranha_firmware.runtime.recorder import Recorder
+from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import Settings, apply_changes
 from piranha_firmware.sim.children import Children
 from piranha_firmware.sim.stage import RELEASE_US, REST_US, Stage
@@ -71,6 +73,22 @@ class Simulation:
         self.children = Children(stage, toy_seed, players, lambda: loop.table.state, loop.post)
         loop.after_effect.append(self._keep_toy_in_step)
         loop.after_turn.append(self._let_children_play)
+        Demonstration(loop, stage, lambda: self._second_table(seed, profiles))
+
+    def _second_table(self, seed: int | None, profiles: Profiles) -> tuple[Loop, Stage]:
+        """Its games are stored nowhere, and none of its events is printed."""
+        loop = self.loop
+        plan = Plan(
+            loop.settings.current,
+            reporter=Reporter(caption=loop.reporter.caption),
+            only_game=self.stage.game,
+            seed=seed,
+            opening=begin_at_once,
+        )
+        second = Simulation(
+            plan, Store.in_memory(), loop.rig.clock, loop.rig.voice, profiles=profiles
+        )
+        return second.loop, second.stage
 
     def _keep_toy_in_step(self, effect: Effect) -> None:
         """Do the chores that a family would: fetch the box, and set it out."""

@@ -42,9 +42,9 @@ def answers(dialogue: Dialogue, language: str) -> dict[str, Cue]:
     questions = [cue for cue in dialogue.choices.values() if cue.line is not lines.NO]
 
     def answer(question: Cue) -> Cue:
-        if worded := book.answer_to(question):
-            return worded
         just_asked = questions == [question] and dialogue.prompted(question.line)
-        return lines.YES() if just_asked and book.templates(question)[0].endswith("?") else question
+        yes_will_do = just_asked and book.templates(question)[0].endswith("?")
+        yes = book.answer_to(lines.YES()) if yes_will_do else None
+        return book.answer_to(question) or yes or question
 
     return {key: answer(question) for key, question in dialogue.choices.items()}

@@ -10,7 +10,7 @@ from typing import Any
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._entry import Corners
 from piranha_firmware.ports import Frame
-from piranha_firmware.runtime._controls import answers, tap_means
+from piranha_firmware.runtime._controls import TapMeans, answers, tap_means
 from piranha_firmware.runtime._past_game import ReplayStep, replay
 from piranha_firmware.runtime._snapshot import Snapshot
 from piranha_firmware.runtime.loop import Loop
@@ -44,7 +44,7 @@ class PageApi:
 
     def frame(self) -> Frame | None:
         """The camera's newest picture and what was read in it."""
-        return self._loop.frame
+        return (self._loop.stand_in or self._loop).frame
 
     def press(self, press: Press) -> None:
         """The page's own button. It never pairs a browser."""
@@ -52,6 +52,8 @@ class PageApi:
 
     def order(self, order: Order) -> None:
         """Raises UserError, with the reason, for an order that cannot be carried out."""
+        if self._loop.stand_in:
+            raise UserError("This is only a demonstration; stop watching to play.")
         check(self._situation, order)
         self._loop.post(order)
 
@@ -104,10 +106,12 @@ class PageApi:
         return self._findings()
 
     def _publish(self) -> None:
-        loop, table = self._loop, self._loop.table.state
-        self._situation, self._last_ways = Situation.of(table), table.game.last_ways
+        own = self._loop.table.state
+        self._situation, self._last_ways = Situation.of(own), own.game.last_ways
+        loop = self._loop.stand_in or self._loop
+        table, is_demonstration = loop.table.state, loop is not self._loop
         record, choices = table.game.record, table.dialogue.choices
-        sound = loop.settings.current.sound
+        sound = self._loop.settings.current.sound
         shown = record if record and record.game.name == table.game.toy else None
         plain = Snapshot(
             game=table.game.toy,
@@ -121,10 +125,11 @@ class PageApi:
             volume=sound.volume,
             brief=sound.brief,
             asking=table.dialogue.asking,
-            tap=tap_means(table),
+            tap=TapMeans.STOP if is_demonstration else tap_means(table),
             revision=table.game.revision,
             roll_is_owed=table.game.owed_face is not None,
             to_set_up=next_to_set_up(table),
+            is_demonstration=is_demonstration,
         )
         signs = plain, shown and shown.state, table.game.playing, choices
         if signs != self._signs:

@@ -44,3 +44,4 @@ class Snapshot:
     revision: int = 0  # of the position, for a Correct to name
     roll_is_owed: bool = False  # it was undone, and comes back with the same face
     to_set_up: SceneName | None = None  # the teaching, and then the lever, until each is done
+    is_demonstration: bool = False  # the family's own game is out of sight, and takes no orders

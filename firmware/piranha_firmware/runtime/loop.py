@@ -19,7 +19,7 @@ from piranha_firmware.runtime.teacher import Teacher
 from piranha_firmware.table import effects
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table.effects import Do, Effect
-from piranha_firmware.table.inputs import Health, Input, Moment, Parts, Sight, View
+from piranha_firmware.table.inputs import Health, Input, Moment, Parts, Press, Sight, View
 from piranha_firmware.table.table import Table
 from piranha_rules.cues import Sound, Speech
 from piranha_vision import Status
@@ -76,6 +76,7 @@ class Loop:
         self.light: Light | None = None
         self.glow = Glow.OFF
         self.ending: Ending | None = None
+        self.stand_in: Loop | None = None  # a demonstration; this table stands still meanwhile
         self._inbox: queue.SimpleQueue[Input | Callable[[], None]] = queue.SimpleQueue()
         self._serials = count(1)
         self._hushed = False
@@ -104,7 +105,8 @@ class Loop:
     def run(self) -> Ending:
         try:
             while not self.ending:
-                self.turn(ASLEEP_TICK_S if self.scene is SceneName.ASLEEP else TICK_S)
+                asleep = self.scene is SceneName.ASLEEP and not self.stand_in
+                self.turn(ASLEEP_TICK_S if asleep else TICK_S)
             return self.ending
         finally:
             self.rig.lever.halt()
@@ -170,6 +172,10 @@ class Loop:
         )
 
     def _step(self, happened: Input | None) -> None:
+        if self.stand_in:
+            if happened in (Press.TAP, Press.HOLD):
+                self.stand_in.stop()
+            return
         rig = self.rig
         self.frame = rig.camera.newest()
         if rig.lever.moving and not self._interlock.permits():

@@ -28,6 +28,8 @@ class Stage:
         }
         self.game = DEFAULT_GAME  # whose toy is under the camera
         self.watching = False  # simulated children play while this is set
+        self.wants_demonstration = False
+        self.stand_in: Stage | None = None  # the demonstration's, which is on show instead
         self.conditions = Conditions()
 
     @property
@@ -35,6 +37,8 @@ class Stage:
         return self.toys[self.game]
 
     def view(self) -> dict[str, Any]:
+        if stand_in := self.stand_in:
+            return stand_in.view() | {"watching": True}
         game = self.game  # read once, since the loop may change it meanwhile
         return {"game": game, "watching": self.watching, **self.toys[game].view()}
 

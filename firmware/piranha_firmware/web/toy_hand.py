@@ -31,10 +31,13 @@ class ToyHand:
         gesture = hand.gestures.get(action.do)
         match action.do:
             case "watch" | "stop_watching":
-                stage.watching = action.do == "watch"
+                self._let_go()
+                stage.watching, stage.wants_demonstration = False, action.do == "watch"
             case "let_go":
                 self._let_go()
-            case _ if stage.watching and gesture is not Gesture.LOOK:
+            case _ if gesture is Gesture.LOOK and (shown := stage.stand_in):
+                return GAMES[shown.game].simulator().hand(shown.toy).touch(action, self._board())
+            case _ if (stage.watching or stage.wants_demonstration) and gesture is not Gesture.LOOK:
                 raise UserError("The children are playing; stop watching to take over.")
             case "tidy":
                 self._tidy()

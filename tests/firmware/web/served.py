@@ -85,9 +85,8 @@ def served(folder, *, toy_on_page=True, seed=1, port=0):
             clock.sleep(STEP_S)
             simulation.loop.turn()
             # Time hurries only until the table is waiting for the browser.
-            waiting = (
-                simulation.loop.table.state.dialogue.heard_s > HURRY_FOR_S and not stage.watching
-            )
+            heard_s = simulation.loop.table.state.dialogue.heard_s
+            waiting = heard_s > HURRY_FOR_S and not (stage.watching or stage.stand_in)
             time.sleep(STEP_S if waiting else HURRIED_STEP_S)
 
     thread = threading.Thread(target=run, daemon=True)

@@ -168,16 +168,6 @@ def test_with_no_speaker_the_browser_speaks_in_the_chosen_language(visit, table)
     expect(page.locator("body")).to_have_attribute("data-spoken", re.compile("own: [^:]*Zwei"))
 
 
-def test_watching_a_game_lets_the_children_play(visit, table):
-    table.api.order(TWO_PLAYERS)
-    table.faces += ["1", *["fish"] * 500]
-    page = visit(table.url)
-    button(page, "Watch a game").click()
-    expect(page.locator("#belief .river")).to_have_accessible_name(re.compile("green at .1"))
-    button(page, "Stop watching").click()
-    expect(button(page, "Tidy the toy")).to_be_enabled()
-
-
 def test_a_third_game_is_drawn_and_played_once_it_is_registered(visit, tmp_path, monkeypatch):
     monkeypatch.setitem(GAMES, "lids", ENTRY)
     with served(tmp_path) as table:

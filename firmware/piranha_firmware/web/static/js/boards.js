@@ -25,9 +25,6 @@ export function showBoards({ table, toy, game }) {
   if (!toy) return;
 
   mount("toy", toy.game, gameOf(toy.game).toy).show(toy, toy.game === table.game ? table : {});
-  byId("watch").lastElementChild.textContent = toy.watching ? "Stop watching" : "Watch a game";
-  byId("watch").onclick = () => touch(toy.watching ? "stop_watching" : "watch");
-  byId("tidy").disabled = toy.watching;
 }
 
 function editLatestPosition() {

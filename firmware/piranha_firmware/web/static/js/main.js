@@ -5,6 +5,7 @@ import { showBoards } from "./boards.js";
 import { showButton } from "./button.js";
 import { showCamera } from "./camera.js";
 import { stayConnected } from "./connection.js";
+import { showDemonstration } from "./demonstration.js";
 import { showDie } from "./die.js";
 import { art, byId, el } from "./dom.js";
 import { gameOf } from "./games.js";
@@ -24,6 +25,7 @@ const PARTS = [
   showDie,
   showButton,
   showBoards,
+  showDemonstration,
   showSetUp,
   showToDo,
   showCamera,
@@ -50,9 +52,12 @@ for (const button of document.querySelectorAll("[data-wish]")) {
 }
 
 let heardSerial = null;
+let wasDemonstration = false;
 
 /** The captions that are new since the last state. What was said before we came is not news. */
-function freshCaptions({ captions }) {
+function freshCaptions({ captions, is_demonstration }) {
+  if (is_demonstration !== wasDemonstration) heardSerial = null; // each table counts its own
+  wasDemonstration = is_demonstration;
   const newest = captions.at(-1)?.serial ?? -1;
   const fresh = captions.filter(({ serial }) => serial > (heardSerial ?? newest));
   heardSerial = newest;

@@ -71,6 +71,7 @@ async function work() {
 }
 
 export function speak({ table, fresh }) {
+  if (settings && table.is_demonstration !== settings.is_demonstration) hush();
   settings = table;
   toggle.hidden = table.parts.speaker?.[0] === "working";
   if (toggle.hidden || !isOn()) return;

@@ -1,0 +1,13 @@
+// Watch a game. While it lasts, the controls of the family's own game are out of use.
+
+import { touch } from "./api.js";
+import { byId } from "./dom.js";
+
+const FAMILYS = "#open-new-game, #open-join, #choices, #die, #wishes, #mind .stack, #set-ups, #tidy";
+
+export function showDemonstration({ table: { is_demonstration: watching } }) {
+  byId("demonstration").hidden = !watching;
+  byId("watch").lastElementChild.textContent = watching ? "Stop watching" : "Watch a game";
+  byId("watch").onclick = () => touch(watching ? "stop_watching" : "watch");
+  for (const control of document.querySelectorAll(FAMILYS)) control.inert = watching;
+}
