@@ -228,6 +228,8 @@ class Loop:
                 self.teacher.learn()
             case Do.FORGET_PICTURES:
                 self.teacher.forget_pictures()
+            case Do.FORGET_CORNERS:
+                self.teacher.forget_corners()
             case Do.SWITCH_OFF:
                 self.ending = Ending.SWITCHED_OFF
             case Do.FINISH:

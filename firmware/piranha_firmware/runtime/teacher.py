@@ -10,7 +10,7 @@ from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games.profiles import Profiles
 from piranha_firmware.ports import CameraFeed, Clock
 from piranha_firmware.runtime.reporter import Reporter
-from piranha_firmware.table.inputs import Checked
+from piranha_firmware.table.inputs import RINGS, Checked
 from piranha_vision import Picture, Profile, TeachingFault, VisionError
 
 # The hand that tapped needs a moment to leave the picture.
@@ -19,6 +19,10 @@ LONGEST_WAIT_S = 5.0
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+
+class _RingsMisplaced(VisionError):
+    pass
 
 
 class AtOnce(Executor):
@@ -77,8 +81,11 @@ class Teacher:
         self.dragged_corners = dict(corners)
 
     def learn(self) -> None:
-        learn = GAMES[self._game].spots().learn
-        self._job = self._worker.submit(learn, dict(self._pictures), self.dragged_corners)
+        pictures = dict(self._pictures)
+        self._job = self._worker.submit(_learn, self._game, pictures, self.dragged_corners)
+
+    def forget_corners(self) -> None:
+        self.dragged_corners = None
 
     def forget_pictures(self) -> None:
         self._pictures = {}
@@ -92,12 +99,15 @@ class Teacher:
         job, self._job = self._job, None
         try:
             outcome = job.result()
+        except _RingsMisplaced as error:
+            self._reporter.note(str(error))
+            return Checked(RINGS)
         except TeachingFault as fault:
             self._reporter.note(str(fault))
-            return Checked(fault.problem, fault.picture)
+            return Checked(fault.problem, fault.picture, rings_moved=bool(self.dragged_corners))
         except VisionError as error:
             self._reporter.note(str(error))
-            return Checked("wrong")
+            return Checked("wrong", rings_moved=bool(self.dragged_corners))
         if isinstance(outcome, Profile):
             return self._adopt(outcome)
         self.guessed_corners = outcome
@@ -126,6 +136,21 @@ class Teacher:
         self.profile = profile
         self._camera.watch(profile)
         return Checked()
+
+
+def _learn(game: str, pictures: dict[str, Picture], corners: Corners | None) -> Profile:
+    """Dragged corners are to blame if the same pictures will do without them."""
+    learn = GAMES[game].spots().learn
+    try:
+        return learn(pictures, corners)
+    except VisionError as error:
+        if corners is None:
+            raise
+        try:
+            learn(pictures, None)
+        except VisionError:
+            raise error from None
+        raise _RingsMisplaced("The pictures are fine, but the rings miss the corners.") from None
 
 
 def _check(game: str, step: str, pictures: dict[str, Picture]) -> Corners | None:

@@ -73,3 +73,6 @@ class Answer(StrEnum):
     STAYED = auto()
     # The lobby, while the toy or the lever is not set up
     SET_UP = auto()
+    # Teaching
+    RINGS_BACK = auto()
+    RINGS_MOVED = auto()

@@ -70,6 +70,7 @@ class Do(Enum):
     FINISH = auto()  # the one errand that the table was started for is done
     ACCEPT_SIGHT = auto()  # this moment's sight shows the recorded position
     BLIP = auto()  # over whatever is being said, for a press that does not count
+    FORGET_CORNERS = auto()  # that were dragged on the page
 
 
 Effect = (

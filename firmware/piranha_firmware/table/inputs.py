@@ -114,12 +114,16 @@ class Command(StrEnum):
     CANCEL = "cancel"  # leaves the menu, the teaching or the lever set-up
 
 
+RINGS = "rings"  # a problem: the pictures are fine, and the corners were dragged wrongly
+
+
 @dataclass(frozen=True)
 class Checked:
     """How a teaching picture, or the learning from all of them, turned out."""
 
     problem: str = ""  # empty when all is well
     step: str = ""
+    rings_moved: bool = False  # so they may be the cause, rather than the picture
 
 
 @dataclass(frozen=True)

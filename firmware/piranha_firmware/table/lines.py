@@ -156,6 +156,11 @@ TEACH_GOOD = line("teach_good")
 TEACH_LEARNING = line("teach_learning")  # one moment
 TEACH_DONE = line("teach_done")
 TEACH_KEPT = line("teach_kept")  # we've stopped; nothing was changed
+TEACH_START_OVER = line("teach_start_over")  # we take every picture again
+RINGS_WRONG = line("rings_wrong")  # the pictures are fine; the rings on the page miss the corners
+RINGS_MAYBE = line("rings_maybe")  # or else the rings do
+RINGS_BACK = line("rings_back")  # asks: shall I put them back?
+RINGS_MOVED = line("rings_moved")  # asks: have you moved them? I'll try again
 # What is wrong with a picture, and what to change
 PROBLEMS = {
     problem: line(f"picture_{problem}")

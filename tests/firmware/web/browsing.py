@@ -15,6 +15,14 @@ def choose(page, key):
     page.click(f'#choices [data-key="{key}"]')
 
 
+def choose_and_listen(page, key):
+    """For a question that comes again, so that only a new caption shows that it was answered."""
+    newest = page.locator("#captions p").last
+    before = newest.get_attribute("data-key")
+    choose(page, key)
+    expect(newest).not_to_have_attribute("data-key", before)
+
+
 def roll(page, table, face, player):
     """Waits as a child would, for the button to light up."""
     expect(page.locator("#players [aria-current=true]")).to_contain_text(player)

@@ -5,7 +5,15 @@ import tomllib
 from playwright.sync_api import expect
 
 from piranha_firmware.table.inputs import Command, Correct
-from tests.firmware.web.browsing import TWO_PLAYERS, button, choose, drag, fish, roll
+from tests.firmware.web.browsing import (
+    TWO_PLAYERS,
+    button,
+    choose,
+    choose_and_listen,
+    drag,
+    fish,
+    roll,
+)
 from tests.firmware.web.served import PHONE, served
 
 
@@ -125,9 +133,7 @@ def test_the_nudges_keep_their_places_and_the_simulated_lever_is_never_saved(
     place = answers.nth(1).bounding_box()
 
     def nudge(key):
-        before = answers.first.element_handle()
-        choose(page, key)
-        before.wait_for_element_state("hidden")
+        choose_and_listen(page, key)
         expect(answers).to_have_text(nudges)
         assert answers.nth(1).bounding_box()["x"] == place["x"]
 

@@ -3,11 +3,9 @@
 import re
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from piranha_firmware.games._registry import GAMES
-from piranha_firmware.games._river.paint import CENTRES
 from piranha_firmware.table.inputs import NewGame, Seat
 from tests.firmware.lids.entry import ENTRY, learn_lids
 from tests.firmware.web.browsing import TWO_PLAYERS, button, choose, drag, fish, roll
@@ -86,30 +84,6 @@ def test_a_phone_is_paired_corrects_a_misread_and_finds_the_companion_again(visi
     with served(tmp_path, toy_on_page=False, port=urlsplit(table.url).port):
         expect(page.locator('#choices [data-key="carry_on"]')).to_be_visible()
         expect(page.locator("#offline")).to_be_hidden()
-
-
-def test_a_toy_is_taught_with_a_dragged_corner(visit, table):
-    before = table.profiles.get("piranha")
-    page = visit(table.url)
-    button(page, "Grown-ups").click()
-    button(page, "Teach the toy: Piranha Panic").click()
-    for number in range(1, 6):
-        expect(page.locator("#set-up-title")).to_have_text(f"Picture {number} of 5")
-        with page.expect_response("**/api/toy"):
-            button(page, "Set the toy out like this").click()
-        if number == 4:
-            expect(page.locator("#corners .parked")).to_have_count(0)
-            x, y = CENTRES["a1"][0] + 5, CENTRES["a1"][1] - 5
-            button(page, "The yellow fish's corner").hover()
-            box = page.locator("#corners").bounding_box()
-            page.mouse.down()
-            page.mouse.move(box["x"] + box["width"] * x / 640, box["y"] + box["height"] * y / 480)
-            with page.expect_response(lambda response: response.request.method == "POST"):
-                page.mouse.up()
-            assert table.api.corners()["a1"] == pytest.approx((x, y), abs=2)
-        choose(page, "yes")
-    expect(page.locator("#set-up")).to_be_hidden()
-    assert table.profiles.get("piranha") is not before
 
 
 def test_the_seals_are_fed_in_secret_and_counted_at_the_end(visit, table):

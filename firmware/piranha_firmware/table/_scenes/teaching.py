@@ -2,12 +2,12 @@
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._config import GameConfig
-from piranha_firmware.table._names import SceneName
-from piranha_firmware.table._scenes.waiting import wait_for_chore
+from piranha_firmware.table._names import Answer, SceneName
+from piranha_firmware.table._scenes.waiting import confirm, insist, wait_for_chore
 from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
 from piranha_firmware.table.effects import Do, TakePicture
-from piranha_firmware.table.inputs import Checked, Health
-from piranha_rules.cues import Sound
+from piranha_firmware.table.inputs import RINGS, Checked, Health
+from piranha_rules.cues import Cue, Sound
 
 # The same picture failing this often points at an earlier one, or at a camera that has moved.
 FAULTS_BEFORE_STARTING_OVER = 3
@@ -31,13 +31,21 @@ def teach(senses: Senses, dialogue: Dialogue, game: CurrentGame, chosen: GameCon
                 dialogue.enter(SceneName.TEACH)
                 dialogue.say(lines.TEACH_LEARNING())
                 checked = yield from _check(senses, dialogue, Do.LEARN_TOY)
-            if checked.problem:
+            if checked.problem == RINGS:
+                yield from _mend_rings(dialogue)
+            elif checked.problem:
                 faults += 1
                 dialogue.say(lines.PROBLEMS[checked.problem]())
                 if checked.problem == "unsaved":
                     return False
+                # Only the learning uses the rings, and that comes after the last picture.
+                if checked.rings_moved and not to_take and (yield from _doubt_rings(dialogue)):
+                    continue
                 again = {checked.step, *to_take}
                 start_over = faults % FAULTS_BEFORE_STARTING_OVER == 0
+                if start_over:
+                    dialogue.say(lines.TEACH_START_OVER())
+                    dialogue.do(Do.FORGET_CORNERS)
                 to_take = [step for step in chosen.teaching if step in again or start_over]
             elif to_take:
                 del to_take[0]
@@ -47,6 +55,23 @@ def teach(senses: Senses, dialogue: Dialogue, game: CurrentGame, chosen: GameCon
                 return True
     finally:
         dialogue.do(Do.FORGET_PICTURES)
+
+
+def _mend_rings(dialogue: Dialogue) -> Scene[None]:
+    cures: dict[str, Cue] = {
+        Answer.RINGS_BACK: lines.RINGS_BACK(),
+        Answer.RINGS_MOVED: lines.RINGS_MOVED(),
+    }
+    if (yield from insist(dialogue, cures, (lines.RINGS_WRONG(),))) == Answer.RINGS_BACK:
+        dialogue.do(Do.FORGET_CORNERS)
+
+
+def _doubt_rings(dialogue: Dialogue) -> Scene[bool]:
+    """Returns whether they were put back."""
+    dialogue.say(lines.RINGS_MAYBE())
+    if put_back := (yield from confirm(dialogue, lines.RINGS_BACK())):
+        dialogue.do(Do.FORGET_CORNERS)
+    return put_back
 
 
 def _take(senses: Senses, dialogue: Dialogue, chosen: GameConfig, step: str) -> Scene[Checked]:

@@ -12,8 +12,10 @@ const layer = byId("corners");
 let corners = {};
 let size = null;
 let edits = 0;
-let dragging = false;
+let saving = 0;
+let dragged = null; // the corner's name
 
+const areAllPlaced = () => Object.keys(FISH).every((name) => name in corners);
 const placeOf = (name) => corners[name] ?? PARKED[name].map((share, axis) => share * size[axis]);
 
 function draw() {
@@ -39,17 +41,17 @@ function ring(name) {
     art(FISH[name]),
   );
   button.onpointerdown = ({ pointerId }) => {
-    dragging = true;
+    dragged = name;
     button.setPointerCapture(pointerId);
   };
   button.onpointermove = ({ clientX, clientY }) => {
     const { left, top, width, height } = layer.getBoundingClientRect();
-    if (dragging) move(name, [(clientX - left) / width, (clientY - top) / height]);
+    if (dragged === name) move(name, [(clientX - left) / width, (clientY - top) / height]);
   };
   button.onkeydown = (event) => {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
-    dragging = true;
+    dragged = name;
     move(
       name,
       placeOf(name).map(
@@ -61,10 +63,11 @@ function ring(name) {
     button.onkeyup =
     button.onblur =
       async () => {
-        if (!dragging) return;
-        dragging = false;
-        edits++;
-        if (Object.keys(FISH).every((each) => each in corners)) await send("corners", corners);
+        if (dragged !== name) return; // a ring loses the focus just as the next one is grabbed
+        dragged = null;
+        saving++;
+        if (areAllPlaced()) await send("corners", corners);
+        saving--;
         edits++;
       };
   return button;
@@ -74,8 +77,11 @@ function ring(name) {
 export async function showCorners(pictureSize) {
   const editsBefore = edits;
   const answer = pictureSize && (await request("corners"));
-  if (pictureSize && (dragging || edits !== editsBefore)) return; // the answer is out of date
-  [corners, size] = [pictureSize ? (answer?.value ?? corners) : {}, pictureSize];
+  if (pictureSize && (dragged || saving || edits !== editsBefore)) return; // the answer is out of date
+  // The companion hears of the rings only once all four are placed, and may then put them back.
+  if (!pictureSize) corners = {};
+  else if (answer) corners = answer.value ?? (areAllPlaced() ? {} : corners);
+  size = pictureSize;
   draw();
 }
 
