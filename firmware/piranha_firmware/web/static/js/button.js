@@ -5,6 +5,7 @@ import { byId, complain, replay } from "./dom.js";
 
 const HOLD_MS = 1200;
 const BLIP_FOLLOWS_MS = 3000;
+const FULL_SIZE_LETTERS = 5;
 const MOST_LETTERS = 8; // a longer answer is marked among the others instead
 // By what a tap would do.
 const WORDS = {
@@ -76,6 +77,7 @@ export function showButton({ table: { glow, tap, asking, answers }, fresh }) {
   button.dataset.glow = glow;
   button.dataset.live = !(tap in IDLE);
   button.firstElementChild.textContent = fits ? answer : WORDS[tap];
+  button.classList.toggle("wordy", button.textContent.length > FULL_SIZE_LETTERS);
   button.title = answer;
 
   // The companion blips at every press that did not count, and that may be out of earshot.
