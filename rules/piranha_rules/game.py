@@ -67,6 +67,7 @@ class Arrange:
     unseen: Choose  # asked when the camera cannot help
     on_tap: Choice | None = None  # instead of moving anything
     in_story: bool = False  # the last fact's story may have given this prompt already
+    if_stuck: Choice | None = None  # offered with a nudge, in case the move cannot be made
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,8 @@ class Game(Generic[State]):
     free_seats: Callable[[State], tuple[str, ...]] = lambda _state: ()  # for a late player
     follows_real_die: bool = False
     story: Story[State] | None = None  # its remarks and its recap
+    # Given the facts that an undo took back, those that stand for what cannot be taken back.
+    after_undo: Callable[[Facts], Facts] = lambda _taken_back: ()
 
 
 def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:

@@ -62,6 +62,7 @@ class Foul:
     reason: str
     speech: Speech  # the reason, then the one next thing to put right
     wrongs: int = 1  # how many things there are to put right
+    doubts: tuple[Fact, ...] = ()  # kept in place of the call, where the game must ask first
 
 
 Verdict = Quiet | Partial | Unproven | Legal | Foul

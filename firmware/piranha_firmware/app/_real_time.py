@@ -85,7 +85,7 @@ def simulate(
         store = stack.enter_context(Store.open(folder))
         voice = open_voice(plan.settings.sound, voice_folder, clock, SCRIPTS)
         worker = stack.enter_context(ThreadPoolExecutor(1, "teacher"))
-        simulation = Simulation(plan, store, clock, voice, worker=worker)
+        simulation = Simulation(plan, store, clock, voice, worker=worker, folder=folder)
         loop = simulation.loop
         stack.callback(loop.close)
         loop.turn()  # so that the first browser finds a taught toy

@@ -89,6 +89,7 @@ class Replay:
         self._loop = assemble(plan, rig, store, ProfilesInMemory(lambda _game: profile))
         self._loop.after_effect.append(self._note_foul)
         self._table = self._loop.table.state
+        self._table.config.raises_doubts = False
         self._loop.turn()
 
     def run(self, steps: Sequence[Step]) -> Iterator[dict[str, Any]]:

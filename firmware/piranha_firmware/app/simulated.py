@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from piranha_firmware.app._demonstration import Demonstration, begin_at_once
 from piranha_firmware.app.assemble import Plan, assemble
@@ -16,6 +17,7 @@ from piranha_firmware.runtime.loop import Loop, Rig
 from piranha_firmware.runtime.recorder import Recorder
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import Settings, apply_changes
+from piranha_firmware.sim._cupboard import Cupboard
 from piranha_firmware.sim.children import Children
 from piranha_firmware.sim.stage import RELEASE_US, REST_US, Stage
 from piranha_firmware.store import Store
@@ -23,6 +25,7 @@ from piranha_firmware.table._names import SceneName
 from piranha_firmware.table.effects import Do, Effect, Introduce, Keep, UseToy
 from piranha_firmware.voice import CaptionVoice, Phrasebook
 from piranha_rules.facts import Joined, Started, Undone
+from piranha_rules.record import Record
 
 LONGEST_GAME_S = 6 * 3600.0
 
@@ -55,6 +58,7 @@ class Simulation:
         players: int = 2,
         worker: Executor | None = None,
         profiles: Profiles | None = None,
+        folder: Path | None = None,  # in which the toy outlasts a restart
     ) -> None:
         settings, seed = with_lever_set_up(plan.settings), plan.seed
         toy_seed = int(clock.now_s() * 1000) if seed is None else seed
@@ -71,8 +75,10 @@ class Simulation:
         self.loop = loop = assemble(plan, rig, store, profiles, worker, captions_are_heard=True)
         loop.settings.save_only("sound")
         self.children = Children(stage, toy_seed, players, lambda: loop.table.state, loop.post)
+        self._cupboard = Cupboard(folder) if folder else None
+        self._is_put_away = False
         loop.after_effect.append(self._keep_toy_in_step)
-        loop.after_turn.append(self._let_children_play)
+        loop.after_turn += [self._let_children_play, self._keep_toy]
         Demonstration(loop, stage, lambda: self._second_table(seed, profiles))
 
     def _second_table(self, seed: int | None, profiles: Profiles) -> tuple[Loop, Stage]:
@@ -96,14 +102,27 @@ class Simulation:
         record = game.record
         if isinstance(effect, UseToy):
             self.stage.game = effect.game
-        started = isinstance(effect, Keep) and isinstance(effect.facts[0], Started)
-        if started or isinstance(effect, UseToy) or effect is Do.FORGET_PICTURES:
+        first = effect.facts[0] if isinstance(effect, Keep) else None
+        if isinstance(first, Started):
+            self._set_out(record, is_new=True)
+        elif isinstance(effect, UseToy) or effect is Do.FORGET_PICTURES:
             under_way = record and not record.over and record.game.name == self.stage.game
-            self.children.habits.set_out(record if under_way else None)
-        elif isinstance(effect, Introduce) and not game.playing:
-            self.children.habits.set_out(None)
-        elif record and isinstance(effect, Keep) and isinstance(effect.facts[0], Undone | Joined):
+            self._set_out(record if under_way else None)
+        elif isinstance(effect, Introduce) and (self._is_put_away or not game.playing):
+            self._set_out(game.under_way)
+        elif record and isinstance(first, Undone | Joined):
             self.children.habits.take_back(record)
+
+    def _set_out(self, record: Record[Any] | None, *, is_new: bool = False) -> None:
+        self._is_put_away = record is None
+        self.children.habits.set_out(record)
+        if record and self._cupboard and not is_new:
+            self._cupboard.fetch(self.stage.toy, record)
+
+    def _keep_toy(self) -> None:
+        record = self.loop.table.state.game.under_way
+        if record and self._cupboard:
+            self._cupboard.keep(self.stage.toys[record.game.name], record)
 
     def _let_children_play(self) -> None:
         if self.loop.scene is SceneName.OVER:

@@ -40,6 +40,13 @@ class SimulatedToy(ABC, Generic[State, Rules]):
     def view(self) -> dict[str, Any]:
         """What anyone at the table can see, as JSON for the page."""
 
+    def secrets(self) -> object:
+        """Whatever the record cannot tell of the toy, as JSON, to be kept over a restart."""
+        return None
+
+    def recall(self, secrets: object) -> None:
+        """Be as when it gave these. Raises ValueError, and changes nothing, if it never did."""
+
     def _change(self, **fields: Any) -> None:
         with self._lock:
             self.state = replace(self.state, **fields)
@@ -52,7 +59,7 @@ class Habits(Protocol):
         """Make the toy as the record has it, or ready for a new game."""
 
     def take_back(self, record: Record[Any]) -> None:
-        """After an undo or a late join, mend whatever a player cannot reach."""
+        """After an undo or a late join, do the chores that go with it."""
 
     def agrees(self, record: Record[Any]) -> bool:
         """Whether the record has the toy right, as far as it claims to know."""

@@ -46,4 +46,5 @@ class TableConfig:
     played: set[str] = field(default_factory=set)  # need no explaining; CurrentGame adds to it
     camera_is_off: bool = False  # by the owner's own setting, which alone allows a blind pull
     which_die: str = "ask"  # or always the "button", or always the "real" one
+    raises_doubts: bool = True  # or else a recording tells of each one, and of its answer
     last_ways: Mapping[str, Way] = field(default_factory=dict)  # by game, before power-on

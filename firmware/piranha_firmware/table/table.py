@@ -121,13 +121,14 @@ def _replay(table: TableState, facts: Facts) -> Scene[None]:
     assert record
     if any(isinstance(fact, Undone) for fact in facts):
         if record.can_undo:
-            yield from _undo(table)
+            yield from _undo(table, then=facts[1:])
     elif not record.over:
         table.game.keep(facts)
 
 
-def _undo(table: TableState) -> Scene[None]:
+def _undo(table: TableState, then: Facts = ()) -> Scene[None]:
     table.game.undo()
+    table.game.keep(then)
     yield from restore(table.senses, table.dialogue, table.game)
 
 

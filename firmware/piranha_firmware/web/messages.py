@@ -59,7 +59,7 @@ class Teach(Message):
 
 
 class Correct(Message):
-    position: dict[Key, str | dict[Key, Key | int]]
+    position: dict[Key, str | int | dict[Key, Key | int]]
     revision: int | None = None
 
 

@@ -1,8 +1,7 @@
 """What a game of "I want fish!" is waiting for."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from piranha_rules.cues import Speech
 from piranha_rules.facts import Left, Skipped
@@ -13,35 +12,31 @@ from piranha_rules.game import (
     Ask,
     Choice,
     Choose,
-    Facts,
     Follow,
     Over,
     Roll,
 )
-from piranha_rules.referee import Foul, Layout, Legal, Odds, Option, Watch, likeliest
-from piranha_rules.seals import lines
-from piranha_rules.seals.facts import (
-    Arranged,
-    Checked,
-    Compared,
-    Counted,
-    Fed,
-    Lifted,
-    Revealed,
-    Shifted,
-    Slid,
-)
-from piranha_rules.seals.state import OPEN, SHUT, Phase, State
+from piranha_rules.referee import Layout, Legal, Option, Watch
+from piranha_rules.seals import _ending, _slips, lines
+from piranha_rules.seals._correction import correct as correct
+from piranha_rules.seals._slips import out_of_place as out_of_place
+from piranha_rules.seals.facts import Checked, Fed, Lifted, Shifted, Slid
+from piranha_rules.seals.state import OPEN, Phase, State
 
-_PLAYING = (Phase.ROLL, Phase.SLIDE, Phase.FEED)
 _ALL_GONE = Choice("all_gone", lines.ALL_GONE(), (Checked(all_gone=True),))
 _SOME_LEFT = Choice("some_left", lines.SOME_LEFT(), (Checked(all_gone=False),))
+# Fish that went in unseen empty the pool early.
+_RUN_OUT = replace(_ALL_GONE, cue=lines.RUN_OUT(), make_sure=lines.ALL_GONE())
 
 
 def ask(state: State) -> Ask:
+    if state.doubted:
+        return _slips.settle(state.doubted[0])
+    if state.astray and state.is_playing:
+        return _slips.mend(state)
     match state.phase:
         case Phase.ROLL:
-            watch, adopt = _watch(state, ()), partial(_as_it_is, state, False)
+            watch, adopt = _slips.watch(state, ()), partial(_slips.as_it_is, state, False)
             follow = _follow(state) if state.has_real_die else None
             by_computer = bool(_level(state))
             return Roll(state.turn, state.rules.faces, watch, adopt, None, by_computer, follow)
@@ -55,49 +50,17 @@ def ask(state: State) -> Ask:
             lift = lines.LIFT_AND_COUNT if state.has_real_die else lines.LIFT_BOARD
             return Choose((), (Choice("lifted", lift(), (Lifted(),)),))
         case Phase.COUNT:
-            seal = state.rules.seals[len(state.counted)]
-            return Choose((), (Choice("count", lines.COUNT_SEAL(seal=seal), (Counted(seal),)),))
+            return _ending.count(state)
         case Phase.REVEAL:
-            return _reveal(state)
+            return _ending.reveal(state)
         case Phase.COMPARE:
-            return _compare(state)
+            return _ending.compare(state)
         case Phase.OVER:
             return Over(state.winners)
 
 
 def _level(state: State) -> str:
     return state.started.computers.get(state.turn, "")
-
-
-def _put_back(wanted: Layout, seen: Layout) -> Speech:
-    seal = next(seal for seal in wanted if seen[seal] != wanted[seal])
-    return ((lines.OPEN_AGAIN if wanted[seal] == OPEN else lines.SHUT_AGAIN)(seal=seal),)
-
-
-def out_of_place(wanted: Layout, seen: Layout) -> Foul:
-    """Before a game, or after an undo or a power cut, nothing is anybody's fault."""
-    wrongs = sum(seen[seal] != mouth for seal, mouth in wanted.items())
-    return Foul("out of place", _put_back(wanted, seen), wrongs)
-
-
-def _explain(state: State, seen: Layout) -> Foul:
-    moved = [seal for seal in state.rules.seals if seen[seal] != state.mouths[seal]]
-    wrong = [seal for seal in moved if state.phase is not Phase.SLIDE or seal != state.face]
-    # A mouth that has opened is put right first, since one that shut may be the right one.
-    wrong.sort(key=lambda seal: seen[seal] == SHUT)
-    greedy = state.phase is Phase.FEED and len(wrong) > 1 and seen[wrong[0]] == SHUT
-    reason = lines.ONE_SEAL_ONLY if greedy else lines.WRONG_MOUTH
-    fix = _put_back({seal: state.mouths[seal] for seal in wrong}, seen)
-    return Foul("two seals fed" if greedy else "wrong mouth", (reason(), *fix), len(wrong))
-
-
-def _watch(state: State, options: tuple[Option, ...]) -> Watch:
-    return Watch(state.mouths, options, partial(_explain, state))
-
-
-def _as_it_is(state: State, ends_turn: bool, odds: Odds) -> Facts:
-    seen = likeliest(odds)
-    return (Arranged({seal: seen[seal] for seal in state.rules.seals}, ends_turn),)
 
 
 def _follow(state: State) -> Follow:
@@ -119,8 +82,8 @@ def _slide(state: State) -> Arrange:
     call = (lines.SHUT if state.mouths[seal] == OPEN else lines.OPEN)(seal=seal)
     return Arrange(
         (call, lines.FOR_ME() if _level(state) else lines.HOW_MOUTHS_WORK()),
-        _watch(state, (Option(state.mouths_after_sliding(seal), slid),)),
-        partial(_as_it_is, state, True),
+        _slips.watch(state, (Option(state.mouths_after_sliding(seal), slid),)),
+        partial(_slips.as_it_is, state, True),
         Choose((), (), slid),
     )
 
@@ -135,59 +98,30 @@ def _feed(state: State) -> Arrange:
     if len(seals) == 1:
         call, unseen = lines.FEED_THIS(seal=seals[0]), Choose((), (), choices[0].facts)
     else:
-        call, unseen = lines.FEED_ANY(), Choose((lines.WHICH_FED(),), choices)
+        call, unseen = lines.FEED_ANY(), Choose((lines.WHICH_FED(),), (*choices, _RUN_OUT))
     options = tuple(Option(state.mouths_after_sliding(seal), (Fed(seal),)) for seal in seals)
 
-    def as_it_is(odds: Odds) -> Facts:
-        """The fish has gone somewhere, most likely into an open mouth that is now shut."""
-        fed = max(seals, key=lambda seal: odds[seal][SHUT])
-        return (Fed(fed), *_as_it_is(state, False, odds))
-
     prompt = (call, lines.FOR_ME() if level else lines.MUST_FEED())
-    return Arrange(prompt, _watch(state, options), as_it_is, unseen)
+    adopt = partial(_slips.as_it_is, state, False)
+    return Arrange(prompt, _slips.watch(state, options), adopt, unseen, if_stuck=_RUN_OUT)
 
 
 def restoring(state: State) -> Arrange:
+    """Doubts are settled first, and the mouths are then put right anyway."""
     watch = Watch(state.mouths, (Option(state.mouths),), partial(out_of_place, state.mouths))
-    playing = state.phase in _PLAYING
-    adopt = partial(_as_it_is, state, False)
-    return Arrange((), watch if playing else None, adopt, NOTHING_TO_ASK)
-
-
-def _reveal(state: State) -> Choose:
-    player = next(player for player in state.players if player not in state.tiles)
-    choices = tuple(
-        Choice(seal, lines.THIS_SEAL(seal=seal), (Revealed(player, seal),))
-        for seal in state.rules.seals
-        if seal not in state.tiles.values()
-    )
-    return Choose((lines.TURN_TILE(player=player),), choices)
-
-
-def _compare(state: State) -> Choose:
-    player = next(player for player in state.players if player not in state.ate_most)
-    question = lines.ATE_MOST(player=player) if len(state.players) > 1 else lines.ATE_MORE()
-    most = Choice("most", question, (Compared(player, most=True),))
-    return Choose((), (most,), (Compared(player, most=False),))
+    is_due = state.is_playing and not state.doubted and not state.astray
+    adopt = partial(_slips.as_it_is, state, False)
+    return Arrange((), watch if is_due else None, adopt, NOTHING_TO_ASK)
 
 
 def hint(state: State) -> Speech:
-    return (lines.HINT(),) if state.phase is Phase.FEED and not _level(state) else ()
+    is_choosing = state.phase is Phase.FEED and not state.astray and not _level(state)
+    return (lines.HINT(),) if is_choosing else ()
 
 
 def excuses(state: State) -> tuple[Choice, ...]:
-    if state.phase not in _PLAYING:
+    if not state.is_playing:
         return ()
     skip = Choice("skip", lines.SKIP(player=state.turn), (Skipped(state.turn),))
     leavers = sorted(state.players, key=lambda p: p != state.turn) * (len(state.players) > 1)
-    # The fish may run out early, if they were miscounted.
     return (skip, *(Choice(p, lines.LEAVE(player=p), (Left(p),)) for p in leavers), _ALL_GONE)
-
-
-def correct(state: State, given: Mapping[str, Any]) -> Facts:
-    mouths = given.get("mouths")
-    if not isinstance(mouths, Mapping) or set(mouths) != set(state.rules.seals):
-        raise ValueError(f"a position gives the mouths of {', '.join(state.rules.seals)}")
-    if any(mouth not in (OPEN, SHUT) for mouth in mouths.values()):
-        raise ValueError("a mouth is either open or shut")
-    return (Arranged(dict(mouths)),)

@@ -49,7 +49,8 @@ class Lifted(Fact):
 
 @dataclass(frozen=True)
 class Counted(Fact):
-    follows = True
+    """The players agree that this seal's pile is as the record has it."""
+
     seal: str
 
 
@@ -67,4 +68,41 @@ class Compared(Fact):
     most: bool
 
 
-FACTS = (Slid, Shifted, Fed, Arranged, Checked, Lifted, Counted, Revealed, Compared)
+@dataclass(frozen=True)
+class Doubted(Fact):
+    """Each of these seals may have swallowed a fish that is not counted."""
+
+    follows = True
+    seals: tuple[str, ...]
+    after_undo: bool = False  # or else their mouths were seen to shut
+
+
+@dataclass(frozen=True)
+class Settled(Fact):
+    """The players' word on whether a doubted seal ate."""
+
+    seal: str
+    ate: bool
+
+
+@dataclass(frozen=True)
+class Mended(Fact):
+    """The mouths are right again, after a doubt."""
+
+    follows = True
+
+
+@dataclass(frozen=True)
+class Recounted(Fact):
+    """The players' word on how many fish these seals ate, and perhaps on how many are left."""
+
+    follows = True
+    eaten: Mapping[str, int]
+    fish_left: int | None = None
+
+
+FACTS = (
+    *(Slid, Shifted, Fed, Arranged),
+    *(Doubted, Settled, Mended, Recounted),
+    *(Checked, Lifted, Counted, Revealed, Compared),
+)

@@ -5,13 +5,24 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from piranha_rules.cues import Sound, Speech
-from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Undone, Won
+from piranha_rules.cues import Cue, Sound, Speech
+from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Won
 from piranha_rules.game import Arrange, Choice, Choose, Game, Opening, as_fields, view_seats
 from piranha_rules.referee import Option, Watch
-from piranha_rules.seals import asks, lines
-from piranha_rules.seals.facts import FACTS, Checked, Counted, Fed, Revealed, Shifted, Slid
-from piranha_rules.seals.house import KEEPERS, MAX_FISH, HouseRules
+from piranha_rules.seals import _slips, asks, lines
+from piranha_rules.seals.facts import (
+    FACTS,
+    Checked,
+    Counted,
+    Doubted,
+    Fed,
+    Recounted,
+    Revealed,
+    Settled,
+    Shifted,
+    Slid,
+)
+from piranha_rules.seals.house import KEEPERS, HouseRules
 from piranha_rules.seals.state import OPEN, Phase, State, apply, begin, sequel
 
 
@@ -52,16 +63,21 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
         case Fed():
             warning = (lines.FEW_LEFT(),) if after.fish_left == 1 else ()
             return (Sound.CHOMP, lines.YUM(), *warning)
+        case Doubted(seals=seals, after_undo=False):
+            greedy = before.phase is Phase.FEED and len(seals) > 1
+            return (lines.ONE_SEAL_ONLY() if greedy else lines.WRONG_MOUTH(),)
+        case Settled(ate=True):
+            return (lines.ALREADY_FED() if before.phase is Phase.FEED else lines.STILL_COUNTS(),)
+        case Recounted(eaten=eaten):
+            return tuple(_meal(seal, eaten[seal]) for seal in after.counted if seal in eaten)
         case Checked(all_gone=all_gone):
             return (Sound.SUSPENSE if all_gone else lines.KEEP_FEEDING(),)
         case Counted(seal=seal):
-            return _count_along(seal, after.eaten[seal])
+            return (_meal(seal, after.eaten[seal]),)
         case Revealed(player=player, seal=seal):
             return (lines.OWNER(player=player, seal=seal),)
-        case Won(winners=winners) if len(winners) != 1:
-            return (lines.SHARED_WIN() if winners else lines.SEALS_WIN(),)
-        case Undone() if after.eaten != before.eaten:
-            return (lines.ALREADY_FED(),)
+        case Won(winners=()):
+            return (lines.SEALS_WIN(),)
         case Joined():
             return (lines.TAKE_TILE(),)
         case Left(player=player):
@@ -69,17 +85,13 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
     return ()
 
 
-def _count_along(seal: str, fish: int) -> Speech:
-    if not fish:
-        return (lines.SEAL_ATE_NONE(seal=seal),)
-    numbers = (lines.COUNT(count=n) for n in range(1, min(fish, MAX_FISH) + 1))
-    return (*numbers, lines.SEAL_ATE(seal=seal, count=fish))
+def _meal(seal: str, fish: int) -> Cue:
+    return lines.SEAL_ATE(seal=seal, count=fish) if fish else lines.SEAL_ATE_NONE(seal=seal)
 
 
 def free_seats(state: State) -> tuple[str, ...]:
     """Until the last fish is gone, since the tiles are turned over after that."""
-    playing = state.phase in (Phase.ROLL, Phase.SLIDE, Phase.FEED)
-    return tuple(keeper for keeper in KEEPERS if playing and keeper not in state.players)
+    return tuple(keeper for keeper in KEEPERS if state.is_playing and keeper not in state.players)
 
 
 def view(state: State) -> dict[str, Any]:
@@ -94,6 +106,8 @@ def view(state: State) -> dict[str, Any]:
         "mouths": dict(state.mouths),
         "fish_left": state.fish_left,
         "counts": {seal: state.eaten[seal] for seal in state.counted},
+        # What the record makes of every pile, which is no secret once the board is off.
+        "piles": dict(state.eaten) if state.is_lifted and not state.has_real_die else None,
         "tiles": dict(state.tiles),
     }
 
@@ -117,4 +131,5 @@ I_WANT_FISH = Game(
     view=view,
     free_seats=free_seats,
     follows_real_die=True,
+    after_undo=_slips.after_undo,
 )

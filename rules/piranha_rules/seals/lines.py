@@ -38,22 +38,31 @@ MUST_FEED = rule("must_feed")  # you must feed, even a seal that is not yours
 # Wrong mouths
 WRONG_MOUTH = line("wrong_mouth")  # kindly: another mouth has moved
 ONE_SEAL_ONLY = line("one_seal_only")  # just one seal is fed in a turn
-ALREADY_FED = line("already_fed")  # after an undo: a swallowed fish cannot come out, so no other
+WENT_IN = line("went_in", seal=SEAL_COLOURS)  # asks: did a fish go into this seal?
+NONE_WENT_IN = line("none_went_in")  # asks: or did none?
+STILL_COUNTS = line("still_counts")  # a swallowed fish cannot come out, so it counts
+ALREADY_FED = line("already_fed")  # likewise, and it was this turn's fish: feed no other
 OPEN_AGAIN = line("open_again", seal=SEAL_COLOURS)
 SHUT_AGAIN = line("shut_again", seal=SEAL_COLOURS)
 
 # The ending
+RUN_OUT = line("run_out")  # asks, when no feeding comes: or have the fish run out?
 ALL_GONE = line("all_gone")  # asks: are all the fish gone?
 SOME_LEFT = line("some_left")  # asks: are there still some fish?
 KEEP_FEEDING = line("keep_feeding")  # then we play on
 LIFT_BOARD = line("lift_board")  # lift the board off, then tap
-COUNT_SEAL = line("count_seal", seal=SEAL_COLOURS)  # asks: tap, and we count this seal's fish
+COUNT_SEAL = line("count_seal", seal=SEAL_COLOURS)  # count this seal's fish with me
 COUNT = line("count", count=_FISH)  # one number, counted along
+IS_THAT = line("is_that", count=range(1, MAX_FISH + 1))  # asks: has the pile so many?
+ONE_MORE = line("one_more")  # asks: is there another fish?
+ONE_FEWER = line("one_fewer")  # asks: is a fish missing?
+IS_EMPTY = line("is_empty", seal=SEAL_COLOURS)  # asks: has this seal no fish?
+ANY_FISH = line("any_fish")  # asks: or is there a fish?
 SEAL_ATE = line("seal_ate", seal=SEAL_COLOURS, count=range(1, MAX_FISH + 1))
 SEAL_ATE_NONE = line("seal_ate_none", seal=SEAL_COLOURS)
 TURN_TILE = line("turn_tile", player=KEEPERS)  # turn over this player's tile: which seal is it?
 OWNER = line("owner", player=KEEPERS, seal=SEAL_COLOURS)  # so this is that player's seal
-SHARED_WIN = line("shared_win")  # a tie: the win is shared; the winners follow
+SHARED_WIN = line("shared_win")  # not said: the table's own line for a tie names the winners
 SEALS_WIN = line("seals_win")  # alone, and another seal ate as much or more: well played
 
 # The real die, with which it cannot count the fish

@@ -11,13 +11,17 @@ from piranha_rules.seals.facts import (
     Checked,
     Compared,
     Counted,
+    Doubted,
     Fed,
     Lifted,
+    Mended,
+    Recounted,
     Revealed,
+    Settled,
     Shifted,
     Slid,
 )
-from piranha_rules.seals.house import FISH, HouseRules
+from piranha_rules.seals.house import FISH, MAX_FISH, HouseRules
 
 OPEN, SHUT = "open", "shut"
 
@@ -49,6 +53,17 @@ class State:
     tiles: Mapping[str, str] = field(default_factory=dict)
     winners: tuple[str, ...] = ()
     ate_most: Mapping[str, bool] = field(default_factory=dict)  # for each player asked so far
+    doubted: tuple[str, ...] = ()  # the seals still to be asked about, once for each fish
+    astray: tuple[str, ...] = ()  # doubted since the mouths last stood right
+    went_back: bool = False  # those doubts came of an undo, which may have moved other mouths
+
+    @property
+    def is_playing(self) -> bool:
+        return self.phase in (Phase.ROLL, Phase.SLIDE, Phase.FEED)
+
+    @property
+    def is_lifted(self) -> bool:
+        return self.phase in (Phase.COUNT, Phase.REVEAL, Phase.COMPARE, Phase.OVER)
 
     @property
     def has_real_die(self) -> bool:
@@ -77,13 +92,24 @@ def apply(state: State, fact: Fact) -> State:
             state = replace(state, face=FISH, phase=Phase.FEED)
             return state if state.open_seals else _next_turn(state)
         case Slid(seal=seal) | Shifted(seal=seal):
-            return _next_turn(replace(state, mouths=state.mouths_after_sliding(seal)))
+            return _next_turn(replace(state, mouths=state.mouths_after_sliding(seal), astray=()))
         case Fed(seal=seal):
             return _fed(state, seal)
         case Arranged(mouths=mouths, ends_turn=ends_turn):
-            state = replace(state, mouths=mouths)
+            state = replace(state, mouths=mouths, astray=())
             nobody_to_feed = state.phase is Phase.FEED and not state.open_seals
             return _next_turn(state) if ends_turn or nobody_to_feed else state
+        case Doubted(seals=seals, after_undo=went_back):
+            doubted, astray = (*state.doubted, *seals), (*state.astray, *seals)
+            return replace(state, doubted=doubted, astray=astray, went_back=went_back)
+        case Settled(seal=seal, ate=ate):
+            return _settled(state, seal, ate)
+        case Mended():
+            return replace(state, astray=())
+        case Recounted(eaten=eaten, fish_left=left):
+            doubted = tuple(seal for seal in state.doubted if seal not in eaten)
+            state = replace(state, eaten={**state.eaten, **eaten}, doubted=doubted)
+            return state if left is None else _with_pool(state, left)
         case Checked(all_gone=True):
             return replace(state, fish_left=0, phase=Phase.LIFT)
         case Checked():
@@ -136,7 +162,28 @@ def _compared(state: State, player: str, most: bool) -> State:
     return replace(state, ate_most={} if nobody else answers)
 
 
+def _settled(state: State, seal: str, ate: bool) -> State:
+    """A fish that went in while a feeding was due is that feeding, whichever seal got it."""
+    state = replace(state, doubted=state.doubted[1:])
+    if not ate:
+        return state
+    return _fed(state, seal) if state.phase is Phase.FEED else _swallowed(state, seal)
+
+
 def _fed(state: State, seal: str) -> State:
-    eaten, left = {**state.eaten, seal: state.eaten[seal] + 1}, state.fish_left - 1
-    state = replace(state, mouths={**state.mouths, seal: SHUT}, eaten=eaten, fish_left=left)
-    return _next_turn(state) if left else replace(_next_turn(state), phase=Phase.CHECK)
+    return _swallowed(_next_turn(replace(state, mouths={**state.mouths, seal: SHUT})), seal)
+
+
+def _swallowed(state: State, seal: str) -> State:
+    eaten = {**state.eaten, seal: min(state.eaten[seal] + 1, MAX_FISH)}
+    return _with_pool(replace(state, eaten=eaten), max(state.fish_left - 1, 0))
+
+
+def _with_pool(state: State, fish: int) -> State:
+    """Play stops when the pool is empty, and goes on if it turns out not to be."""
+    state = replace(state, fish_left=fish)
+    if state.is_playing and not fish:
+        return replace(state, phase=Phase.CHECK)
+    if state.phase in (Phase.CHECK, Phase.LIFT) and fish:
+        return replace(state, phase=Phase.ROLL)
+    return state

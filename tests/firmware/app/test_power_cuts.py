@@ -8,7 +8,8 @@ from piranha_firmware.table.effects import Keep
 from tests.firmware.inspector import Inspector
 from tests.firmware.mishaps import Disk, noisy_room, play_through_power_cuts, unlucky_game
 from tests.firmware.room import Room
-from tests.rules.rulebook import check_i_want_fish, check_piranha_panic
+from tests.rules.rulebook import check_piranha_panic
+from tests.rules.seal_rulebook import check_i_want_fish
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from piranha_firmware.store import lock_folder
-from tests.rules.rulebook import check_i_want_fish, check_piranha_panic
+from tests.rules.rulebook import check_piranha_panic
+from tests.rules.seal_rulebook import check_i_want_fish
 
 AUTO = ("play", "--sim", "--auto", "--json")
 QUICK = "[sound]\nbrief = true\ndevice = 'none'\n[camera]\nsource = 'none'\n[page]\nport = 0\n"

@@ -8,7 +8,7 @@ from piranha_firmware.settings import apply_changes
 from piranha_firmware.table.inputs import Health, Seat
 from tests.firmware.room import Room
 from tests.rules.positions import BARE
-from tests.rules.rulebook import check_i_want_fish
+from tests.rules.seal_rulebook import check_i_want_fish
 
 
 def answer(room, *keys):
@@ -138,7 +138,7 @@ def test_the_seals_set_up_is_spoken_on_request_and_the_tallest_is_the_fallback()
     assert room.events[0]["players"] == ["turtle", "otter"]
 
 
-def test_the_seals_resume_with_the_same_mouths_and_counts_and_undo_gives_the_fish_back():
+def test_the_seals_resume_with_the_same_mouths_and_counts_and_undo_asks_about_the_fish():
     room = Room().start("otter", "turtle", game="seals")
     seals = room.stage.toys["seals"]
     room.roll("fish")
@@ -149,6 +149,6 @@ def test_the_seals_resume_with_the_same_mouths_and_counts_and_undo_gives_the_fis
     room.hear("welcome_back")
     assert (room.view["mouths"]["red"], room.game.record.state.eaten["red"]) == ("shut", 1)
     room.menu("undo")
-    room.hear("already_fed")
+    room.answer("ate_none")
     room.hear("open_again")
     assert (room.view["fish_left"], room.game.record.state.eaten["red"]) == (20, 0)

@@ -75,7 +75,9 @@ def served(folder, *, toy_on_page=True, seed=1, port=0):
     plan = Plan(settings, path, seed=seed, die=lambda _die: faces.pop(0))
     voice = NoSpeaker(Phrasebook(settings.sound.language, False, seed), clock, seconds_per_say=0.5)
     profiles = ProfilesInMemory(_taught().get)
-    simulation = Simulation(plan, Store.open(folder), clock, voice, profiles=profiles)
+    simulation = Simulation(
+        plan, Store.open(folder), clock, voice, profiles=profiles, folder=folder
+    )
     stage = simulation.stage
     api = PageApi(simulation.loop, folder, lambda: FINDINGS)
     pairing = Pairing(folder, SteadyClock())

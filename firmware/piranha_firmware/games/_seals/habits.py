@@ -26,13 +26,15 @@ class SealHabits:
         state = record.state
         toy.rules = state.rules
         toy.arrange(state.mouths, state.eaten, state.fish_left)
+        if state.is_lifted:
+            toy.lift_board()
         # Tiles that have been turned over stay as they were; the rest are drawn afresh.
         toy.deal(state.started.players)
         while not state.tiles.items() <= toy.tiles.items():
             toy.deal(state.started.players)
 
     def take_back(self, record: Record[State]) -> None:
-        self._toy.arrange(self._toy.state.mouths, record.state.eaten, record.state.fish_left)
+        """A fed fish cannot come back, and a lifted board stays off."""
         self._toy.deal_late(record.state.players)
 
     def agrees(self, record: Record[State]) -> bool:
@@ -45,12 +47,22 @@ class SealHabits:
             toy.lift_board()
         if isinstance(ask, Roll) and ask.follow and self._table().senses.can_watch:
             yield from self._throw(state)
-        if not isinstance(ask, Arrange) or not ask.watch or toy.state.mouths != state.mouths:
+        if not isinstance(ask, Arrange) or not ask.watch:
+            return
+        if state.astray:
+            for seal in state.mouths:
+                if toy.state.mouths[seal] != state.mouths[seal]:
+                    yield from self._slide(seal)
+            return
+        if toy.state.mouths != state.mouths:
             return
         if self._chance.random() < 0.1 and self._table().senses.can_watch:
             yield from self._slip(state)
+            return
         if state.phase is Phase.SLIDE:
             yield from self._slide(state.face)
+            return
+        if not toy.state.fish_left:
             return
         fed = [fact.seal for o in ask.watch.options for fact in o.facts if isinstance(fact, Fed)]
         own = toy.tile(state.turn)
@@ -61,15 +73,21 @@ class SealHabits:
 
     def says_yes(self, record: Record[State], key: str) -> bool:
         state, toy = record.state, self._toy
+        unrecorded = {seal: fish - state.eaten[seal] for seal, fish in toy.state.counts.items()}
+        if state.doubted:
+            return (key == "ate") == (unrecorded[state.doubted[0]] > 0)
         if state.phase is Phase.FEED and key in state.eaten:
-            return toy.state.counts[key] > state.eaten[key]
-        if state.phase is Phase.ROLL and key == "all_gone":
-            return not toy.state.fish_left
+            return unrecorded[key] > 0
+        if key in ("all_gone", "some_left"):
+            return (key == "some_left") == bool(toy.state.fish_left)
+        if state.phase is Phase.COUNT:
+            fish = unrecorded[state.rules.seals[len(state.counted)]]
+            return key == ("more" if fish > 0 else "fewer" if fish < 0 else "count")
         if state.phase is Phase.COMPARE:
             return self._ate_most(state)
         if state.phase is Phase.REVEAL:
             return key == toy.tile(next(p for p in state.players if p not in state.tiles))
-        return (key == "some_left") == bool(toy.state.fish_left) or state.phase is not Phase.CHECK
+        return True
 
     def let_go(self) -> None:
         self._toy.withdraw()
@@ -102,7 +120,12 @@ class SealHabits:
             yield 3.0
             while not self._table().dialogue.heard:
                 yield 0.2
-            yield from self._slide(seal)
+            if not self._is_asked_about(seal):
+                yield from self._slide(seal)
+
+    def _is_asked_about(self, seal: str) -> bool:
+        record = self._table().game.under_way
+        return bool(record and seal in record.state.astray)
 
     def _slide(self, seal: str, *, feeding: bool = False) -> Doing:
         self._toy.reach(seal)

@@ -29,7 +29,7 @@ class SealHand:
             case "slide":
                 toy.slide(touch.at)
             case "lift_board" if toy.state.lifted:
-                toy.arrange(toy.state.mouths, toy.state.counts, toy.state.fish_left)
+                toy.put_board_back()
             case "lift_board":
                 if toy.state.fish_left and board.get("fish_left"):
                     raise UserError("No peeking until the last fish is gone!")
@@ -38,7 +38,7 @@ class SealHand:
 
     def tidy(self, board: Board) -> None:
         if board:
-            self._toy.arrange(board["mouths"], self._toy.state.counts, board["fish_left"])
+            self._toy.set_mouths(board["mouths"])
         else:
             self._toy.arrange()
 
@@ -51,6 +51,5 @@ class SealHand:
             raise UserError("That player has no tile.")
         if seats[player]["computer"] and not toy.state.lifted:
             raise UserError("That tile is the computer's secret.")
-        if not seats.keys() <= toy.tiles.keys():
-            toy.deal(seats)
+        toy.deal_late(seats)
         return toy.tile(player)

@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+
+import msgspec
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._simulator import SimulatedToy
@@ -41,6 +43,19 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
         state = self.state
         seen = {"hand": state.hand, "mouths": state.mouths, "fish_left": state.fish_left}
         return seen | {"counts": state.counts if state.lifted else None}
+
+    def secrets(self) -> object:
+        with self._lock:
+            return replace(self.state, hand=None), self.tiles
+
+    def recall(self, secrets: object) -> None:
+        state, tiles = msgspec.convert(secrets, tuple[SealState, dict[str, str]])
+        seals, fish = self.rules.seals, (state.fish_left, *state.counts.values())
+        known = state.seals == seals and {*state.shut, *tiles.values()} <= set(seals)
+        if not known or not all(0 <= count <= MAX_FISH for count in fish):
+            raise ValueError("these are not this toy's seals and fish")
+        with self._lock:
+            self.state, self.tiles = state, tiles
 
     def deal(self, players: Iterable[str]) -> None:
         players = tuple(players)
@@ -89,10 +104,17 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
             self._change(fish_left=state.fish_left - 1, eaten=eaten)
 
     def lift_board(self) -> dict[str, int]:
-        """Uncover the compartments, and return what is in them. `arrange` puts it back."""
+        """Uncover the compartments, and return what is in them."""
         with self._lock:
             self._change(lifted=True)
             return self.state.counts
+
+    def put_board_back(self) -> None:
+        self._change(lifted=False)
+
+    def set_mouths(self, mouths: Mapping[str, str]) -> None:
+        """Those not named are opened. No fish moves."""
+        self._change(shut=frozenset(seal for seal, mouth in mouths.items() if mouth == SHUT))
 
     def arrange(
         self,
@@ -106,11 +128,11 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
             self._expect(seal)
         eaten = tuple(counts.get(seal, 0) for seal in self.rules.seals)
         left = self.rules.fish - sum(eaten) if fish_left is None else fish_left
-        if min(left, *eaten) < 0 or left + sum(eaten) > MAX_FISH:
+        if min(left, *eaten) < 0 or max(left, *eaten) > MAX_FISH:
             raise UserError("The box does not have that many fish.")
-        shut = frozenset(seal for seal, mouth in mouths.items() if mouth == SHUT)
         with self._lock:
-            self.state = SealState(self.rules.seals, left, shut, eaten)
+            self.state = SealState(self.rules.seals, left, eaten=eaten)
+            self.set_mouths(mouths)
 
     def set_out(self, step: str) -> None:
         """As for a teaching picture: every mouth open, or only this seal's shut."""

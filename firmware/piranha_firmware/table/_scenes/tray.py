@@ -7,9 +7,11 @@ from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
 from piranha_firmware.table.effects import CallFoul, Do
 from piranha_firmware.table.inputs import View
 from piranha_rules.cues import Cue, Speech
+from piranha_rules.game import Choice, Facts
 from piranha_rules.referee import Foul, Legal, Odds, Partial, Quiet, Unproven, Verdict, Watch, judge
 
 # How long something must stay the same before it is spoken of.
+DOUBT_S = 1.0  # sooner than a foul, since it is asked in the call's place
 FOUL_S = 2.0
 CANNOT_SEE_S = 3.0
 UNSURE_S = 5.0
@@ -86,9 +88,11 @@ class TrayMonitor:
         hint: Speech = (),
         *,
         patience_times: int = 1,
+        if_stuck: Choice | None = None,
     ) -> None:
         self._senses, self._dialogue, self._game = senses, dialogue, game
         self._watch, self._prompt, self._hint = watch, prompt, hint
+        self._if_stuck = if_stuck
         self._usual_choices = dialogue.choices
         self._steady = Steady(senses)
         self._nudger = Nudger(dialogue, patience_times)
@@ -109,6 +113,12 @@ class TrayMonitor:
     @property
     def nudges(self) -> int:
         return self._nudger.nudges
+
+    @property
+    def doubts(self) -> Facts:
+        """What the game must ask about, before a wrong position is put right."""
+        is_due = self._steady_s >= DOUBT_S and self._game.raises_doubts
+        return self.verdict.doubts if is_due and isinstance(self.verdict, Foul) else ()
 
     def look(self) -> None:
         sight = self._senses.sight
@@ -205,7 +215,7 @@ class TrayMonitor:
             speech += (self._offer(Answer.PLAY_ON, lines.PLAY_ON()),)
         return speech
 
-    def _offer(self, answer: Answer, question: Cue) -> Cue:
+    def _offer(self, answer: str, question: Cue) -> Cue:
         self._dialogue.offer({answer: question})
         return question
 
@@ -214,6 +224,10 @@ class TrayMonitor:
         if isinstance(verdict, Foul):
             dialogue.mark_unheard()
             return self._call(verdict)
+        hint = self._hint if self.nudges else ()
+        if (stuck := self._if_stuck) and verdict is Quiet.NOTHING_YET:
+            dialogue.mark_unheard()
+            return (*self._prompt, *hint, self._offer(stuck.key, stuck.cue))
         if dialogue.asking and dialogue.asking not in self._usual_choices:
             return (lines.STILL_THERE(), dialogue.choices[dialogue.asking])
         if isinstance(verdict, Partial):
@@ -228,5 +242,4 @@ class TrayMonitor:
                 return (lines.HANDS_AWAY(),)
             dialogue.mark_unheard()
             return (lines.HANDS_AWAY(), self._offer(Answer.CARRY_ON, lines.TAP_TO_CARRY_ON()))
-        hint = self._hint if self.nudges else ()
         return (lines.STILL_THERE(), *self._prompt, *hint)

@@ -14,7 +14,7 @@ from piranha_firmware.table._state import CurrentGame, Dialogue, Scene, Senses
 from piranha_firmware.table.button import DOUBLE_S
 from piranha_firmware.table.inputs import EnterFace, Pick, View
 from piranha_rules.cues import Sound, Speech
-from piranha_rules.game import Arrange, Choose, Facts, Roll
+from piranha_rules.game import Arrange, Choice, Choose, Facts, Roll
 from piranha_rules.referee import Foul, Legal, Quiet, Unproven
 
 PICK_UP_S = 1.0  # of a still tray, before an unknown position is read afresh
@@ -56,6 +56,9 @@ def roll(senses: Senses, dialogue: Dialogue, game: CurrentGame, ask: Roll) -> Sc
             return game.roll(ask, senses.now_s)
         elif dialogue.pressed:
             continue
+        elif tray.doubts:
+            dialogue.hush()
+            return tray.doubts
         elif ask.follow and senses.can_watch:
             dialogue.hush()
             dialogue.say(lines.THROW())  # the camera is back, and so is their own die
@@ -126,7 +129,7 @@ def _watch(
     if ask.on_tap:
         dialogue.offer({ask.on_tap.key: ask.on_tap.cue})
         prompt += (ask.on_tap.cue,)
-    tray = TrayMonitor(senses, dialogue, game, ask.watch, prompt, hint)
+    tray = TrayMonitor(senses, dialogue, game, ask.watch, prompt, hint, if_stuck=ask.if_stuck)
     first = tray.verdict
     if isinstance(first, Legal) and first.option.layout == ask.watch.standing:
         return game.witness(first.option.facts)
@@ -141,6 +144,9 @@ def _watch(
         if isinstance(verdict, Legal) and tray.confirmed and called:
             dialogue.hush()
             return game.witness(verdict.option.facts)
+        if tray.doubts:
+            dialogue.hush()
+            return tray.doubts
         if answer == Answer.CONFIRM and isinstance(tray.judged, Unproven):
             return tray.judged.option.facts
         if answer == Answer.PLAY_ON:
@@ -150,6 +156,9 @@ def _watch(
             return None
         if ask.on_tap and answer == ask.on_tap.key and tray.judged is Quiet.NOTHING_YET:
             return ask.on_tap.facts
+        if ask.if_stuck and answer == ask.if_stuck.key:
+            dialogue.hush()
+            return ask.if_stuck.facts if (yield from _is_meant(dialogue, ask.if_stuck)) else ()
         if dialogue.tapped and not dialogue.speaking:
             dialogue.say_again()
     yield from until_heard(dialogue, dialogue.timing.move_s)
@@ -171,7 +180,13 @@ def decide(dialogue: Dialogue, ask: Choose, *, brisk: bool = False) -> Scene[Fac
         dialogue.say(*ask.prompt)
         key = yield from choose(dialogue, cues, brisk=brisk)
     taken = next((choice for choice in ask.choices if choice.key == key), None)
-    # A button on the page names its answer, but a tap may have been meant for something else.
-    if taken and taken.make_sure and dialogue.tapped:
-        taken = taken if (yield from choose(dialogue, {key: taken.make_sure})) else None
-    return taken.facts if taken else ask.otherwise or ()
+    if taken and (yield from _is_meant(dialogue, taken)):
+        return taken.facts
+    return ask.otherwise or ()
+
+
+def _is_meant(dialogue: Dialogue, taken: Choice) -> Scene[bool]:
+    """A button on the page names its answer, but a tap may have been meant for something else."""
+    if taken.make_sure and dialogue.tapped:
+        return bool((yield from choose(dialogue, {taken.key: taken.make_sure})))
+    return True

@@ -79,6 +79,10 @@ class CurrentGame:
         owed = self.record.owed_roll if self.record else None
         return owed.face if owed and not owed.real_die else None
 
+    @property
+    def raises_doubts(self) -> bool:
+        return self._config.raises_doubts
+
     def use_toy(self, name: str) -> None:
         if name != self.toy:
             self.toy = name
@@ -139,10 +143,13 @@ class CurrentGame:
 
     def undo(self) -> None:
         assert self.record
+        stood = self.record.facts
         undone, story = self.record.undo()
-        self._dialogue.do(Keep((undone,)))
+        doubts = self.record.game.after_undo(stood[-undone.facts :]) if self.raises_doubts else ()
+        kept, more = self.record.add(doubts)
+        self._dialogue.do(Keep((undone, *kept)))
         self.take_up(self.record)
-        self._dialogue.say(lines.UNDONE(), *story)
+        self._dialogue.say(lines.UNDONE(), *story, *more)
 
     def want_hint(self) -> None:
         self.hint_wanted = True

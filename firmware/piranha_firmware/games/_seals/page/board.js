@@ -2,6 +2,8 @@
 
 import { art, capital, el, fill, replay, times } from "../../js/dom.js";
 
+export const MAX_FISH = 40;
+
 const CENTRES = [
   [1.5, 1.5],
   [4.2, 1.5],

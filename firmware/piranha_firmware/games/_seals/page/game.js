@@ -5,11 +5,11 @@ import { enableCarrying } from "../../js/carry.js";
 import { art, el, fill } from "../../js/dom.js";
 import { numberField } from "../../js/fields.js";
 import { nameOf } from "../../js/players.js";
-import { sealBoard } from "./board.js";
+import { MAX_FISH, sealBoard } from "./board.js";
+import { editor } from "./editor.js";
 
 const KEEPERS = ["penguin", "otter", "turtle", "dolphin"];
 const SEALS = ["red", "yellow", "green", "blue", "orange", "purple", "pink", "white"];
-const MAX_FISH = 40;
 
 const allOpen = (seals) => Object.fromEntries(seals.map((seal) => [seal, "open"]));
 const sealFace = (seal) => el(`span.face.paint-${seal}`, {}, art("seal"), el("small", {}, seal));
@@ -132,20 +132,6 @@ function belief() {
       if (board?.real_die) return "With the real die, the players count the fish.";
       return `${board?.fish_left} fish left to feed.`;
     },
-  };
-}
-
-function editor(board) {
-  const mouths = { ...board.mouths };
-  const seals = sealBoard((seal) => {
-    mouths[seal] = mouths[seal] === "open" ? "shut" : "open";
-    seals.show(mouths);
-  });
-  seals.show(mouths);
-  return {
-    element: seals.element,
-    help: "Tap a seal to open or shut its mouth.",
-    position: () => ({ mouths }),
   };
 }
 
