@@ -5,11 +5,13 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+from piranha_rules._story import chime
 from piranha_rules.cues import Cue, Sound, Speech
 from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Won
 from piranha_rules.game import Arrange, Choice, Choose, Game, Opening, as_fields, view_seats
 from piranha_rules.referee import Option, Watch
 from piranha_rules.seals import _slips, asks, lines
+from piranha_rules.seals._story import STORY
 from piranha_rules.seals.facts import (
     FACTS,
     Checked,
@@ -58,7 +60,9 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
             return (goal, lines.TAP_AT_THE_END()) if after.has_real_die else (goal,)
         case Rolled() if after.phase is Phase.ROLL:
             return (lines.NONE_OPEN(),)
-        case Slid() | Shifted():
+        case Slid():
+            return (chime(after.fish_left),)
+        case Shifted():
             return (Sound.CHIME,)
         case Fed():
             warning = (lines.FEW_LEFT(),) if after.fish_left == 1 else ()
@@ -131,5 +135,6 @@ I_WANT_FISH = Game(
     view=view,
     free_seats=free_seats,
     follows_real_die=True,
+    story=STORY,
     after_undo=_slips.after_undo,
 )

@@ -7,6 +7,7 @@ import { numberField } from "../../js/fields.js";
 import { nameOf } from "../../js/players.js";
 import { MAX_FISH, sealBoard } from "./board.js";
 import { editor } from "./editor.js";
+import { retell } from "./replay.js";
 
 const KEEPERS = ["penguin", "otter", "turtle", "dolphin"];
 const SEALS = ["red", "yellow", "green", "blue", "orange", "purple", "pink", "white"];
@@ -127,8 +128,9 @@ function belief() {
   const seals = sealBoard();
   return {
     element: seals.element,
-    show(board) {
+    show(board, event) {
       seals.show(board?.mouths ?? {}, board?.counts);
+      if (event?.event === "fed") seals.gulp(event.seal);
       if (board?.real_die) return "With the real die, the players count the fish.";
       return `${board?.fish_left} fish left to feed.`;
     },
@@ -158,5 +160,6 @@ export default {
   belief,
   editor,
   lesson,
+  retell,
   ruleFields: (rules) => [numberField("Fish to feed", rules.fish, MAX_FISH, (fish) => ({ fish }))],
 };
