@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from piranha_firmware.games._simulator import Habits, Hand, SimulatedToy
     from piranha_firmware.table._state import TableState
     from piranha_vision import Picture, Profile, Reading
+    from piranha_vision.arrays import Array
 
 Pictures = Mapping[str, "Picture"]
 Corners = Mapping[str, tuple[float, float]]
@@ -33,6 +34,8 @@ class Spots:
     describe: Callable[[Reading], dict[str, object]]  # for `piranha read`
     showpiece: str  # the teaching picture on which to draw what was learned
     guess_corners: Callable[[Pictures], Corners | None] = lambda _pictures: None
+    # For aiming the camera before the toy has been taught: the centres of its grid, if found.
+    find_spaces: Callable[[Picture], Array] | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._entry import Corners
 from piranha_firmware.ports import Frame
+from piranha_firmware.runtime._camera_picker import CameraPicker
 from piranha_firmware.runtime._controls import TapMeans, answers, tap_means
 from piranha_firmware.runtime._past_game import ReplayStep, replay
 from piranha_firmware.runtime._snapshot import Snapshot
@@ -35,6 +36,7 @@ class PageApi:
         self._loop, self._folder, self._findings = loop, folder, findings
         self._situation = Situation.of(loop.table.state)
         self._last_ways = loop.table.state.game.last_ways
+        self.cameras = CameraPicker(loop)
         self._snapshot = Snapshot()
         self._signs: object = None
         loop.after_turn.append(self._publish)
@@ -43,7 +45,8 @@ class PageApi:
         return self._snapshot
 
     def frame(self) -> Frame | None:
-        """The camera's newest picture and what was read in it."""
+        """The camera's newest picture and what was read in it. Asking keeps the camera on."""
+        self._loop.keep_camera_on()
         return (self._loop.stand_in or self._loop).frame
 
     def press(self, press: Press) -> None:

@@ -26,6 +26,7 @@ from piranha_vision import Status
 
 TICK_S = 0.05
 ASLEEP_TICK_S = 0.5
+LOOKED_AT_S = 15.0  # how long the camera stays on after a page last asked for its picture
 MOST_WAITING_INPUTS = 200
 LONGEST_INPUT_S = 0.25  # in one turn
 CAPTIONS_KEPT = 12
@@ -80,6 +81,7 @@ class Loop:
         self._inbox: queue.SimpleQueue[Input | Callable[[], None]] = queue.SimpleQueue()
         self._serials = count(1)
         self._hushed = False
+        self._looked_at_s = float("-inf")
         voice = rig.voice
         self._interruptible = voice if isinstance(voice, ports.InterruptibleVoice) else None
         self._health = {"storage": Health.WORKING}  # which goes without saying
@@ -96,6 +98,10 @@ class Loop:
         """From any thread: an input for the table, or something to do on the loop's thread."""
         if self._inbox.qsize() < MOST_WAITING_INPUTS:
             self._inbox.put(what)
+
+    def keep_camera_on(self) -> None:
+        """From any thread: somebody is looking at its picture, so it stays on through a nap."""
+        self._looked_at_s = self.rig.clock.now_s()
 
     def stop(self) -> None:
         """Safe in a signal handler."""
@@ -259,4 +265,6 @@ class Loop:
         if glow is not self.glow and self.light:
             self.light.show(glow)
         self.glow = glow
-        rig.camera.pace(Pace.STROKE if rig.lever.moving else _PACES.get(self.scene, Pace.IDLE))
+        pace = Pace.STROKE if rig.lever.moving else _PACES.get(self.scene, Pace.IDLE)
+        looked_at = rig.clock.now_s() - self._looked_at_s < LOOKED_AT_S
+        rig.camera.pace(Pace.IDLE if pace is Pace.OFF and looked_at else pace)

@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from piranha_firmware.ports import Frame
 from piranha_firmware.runtime._page_api import PageApi
-from piranha_vision import draw_reading
+from piranha_vision import Picture, draw_reading
 
 MAX_WIDTH_PX = 800
 ENCODE_EVERY_S = 0.1
@@ -50,6 +50,10 @@ def _encode(frame: Frame) -> bytes:
     picture = frame.picture
     if frame.reading is not None:
         picture = draw_reading(picture, frame.reading)
-    scale = min(1.0, MAX_WIDTH_PX / picture.shape[1])
+    return small_jpeg(picture, MAX_WIDTH_PX)
+
+
+def small_jpeg(picture: Picture, most_width_px: int) -> bytes:
+    scale = min(1.0, most_width_px / picture.shape[1])
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()

@@ -23,6 +23,7 @@ from piranha_firmware.sim.stage import Stage
 from piranha_firmware.table import inputs
 from piranha_firmware.voice import sound_wav
 from piranha_firmware.web import messages
+from piranha_firmware.web._aiming import AimingRoutes
 from piranha_firmware.web.feed import Feed
 from piranha_firmware.web.guards import COOKIE, refusal
 from piranha_firmware.web.messages import read, reply
@@ -42,9 +43,11 @@ def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Sta
         _PairingRoutes(pairing),
         _GameRoutes(api, ToyHand(api, stage) if stage else None),
     )
+    aiming = AimingRoutes(api)
     gets: dict[str, Callable[..., Any]] = {
         "/api/events": feed,
         "/api/camera": Preview(api).respond,
+        "/api/aim": aiming.verdict,
         "/api/corners": game.corners,
         "/api/games": game.games,
         "/api/past-games": game.past_games,
@@ -60,6 +63,8 @@ def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Sta
         "/api/order/{kind}": game.order,
         "/api/adjust": game.adjust,
         "/api/corners": game.drag_corners,
+        "/api/cameras": aiming.cameras,
+        "/api/camera": aiming.pick,
         "/api/findings": game.findings,
         "/api/toy": game.touch_toy,
     }

@@ -30,14 +30,15 @@ def allow_time_to_move(dialogue: Dialogue) -> Scene[None]:
 
 
 def nap(dialogue: Dialogue) -> Scene[None]:
-    """Sleep, camera off, until any tap."""
+    """Sleep, camera off, until any tap, or the hold that pairs a browser."""
     dialogue.fall_asleep()
     dialogue.say(lines.SLEEPING())
     yield
-    while not dialogue.released:
+    while not (dialogue.released or dialogue.just_paired):
         yield
     dialogue.wake()
-    dialogue.hush()
+    if dialogue.released:  # the news of a pairing is not cut off
+        dialogue.hush()
     dialogue.say(lines.AWAKE())
 
 

@@ -9,7 +9,7 @@ from piranha_firmware.table._state.familiarity import Familiarity
 from piranha_firmware.table._state.senses import Senses
 from piranha_firmware.table.button import Button, Tap
 from piranha_firmware.table.effects import Do, Effect, Say
-from piranha_firmware.table.inputs import Pick, Press
+from piranha_firmware.table.inputs import Paired, Pick, Press
 from piranha_rules.cues import Cue, Line, Sound, Speech
 
 CALM_DOWN_EVERY_S = 8.0
@@ -94,6 +94,10 @@ class Dialogue:
     def released(self) -> bool:
         """Any tap, even an early or a mashed one."""
         return self._senses.moment.happened is Press.TAP
+
+    @property
+    def just_paired(self) -> bool:
+        return isinstance(self._senses.moment.happened, Paired)
 
     @property
     def about_to_tap(self) -> bool:

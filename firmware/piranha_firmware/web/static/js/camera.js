@@ -1,5 +1,6 @@
 // The live picture. The next one is asked for only when the last has arrived.
 
+import "./aim.js";
 import { showCorners } from "./corners.js";
 import { byId, pause } from "./dom.js";
 
@@ -12,7 +13,7 @@ const VIEWS = {
   covered: "covered",
   no_tray: "no toy",
 };
-const canvas = document.querySelector("#picture canvas");
+const places = [byId("picture"), byId("aim-picture")];
 let wantsCorners = false;
 let size = null;
 let tag = "";
@@ -20,8 +21,10 @@ let tag = "";
 export function showCamera({ table: { view, scene, step, parts }, game }) {
   byId("view").textContent = VIEWS[view] ?? "";
   byId("view").dataset.verdict = view === "clear" ? "ok" : "note";
-  byId("no-picture").textContent =
-    scene === "asleep" ? "The camera is off while it naps." : parts.camera?.[1] || "No picture";
+  const [health, detail] = parts.camera ?? [];
+  const isThere = health === "working" || health === "untaught";
+  for (const words of document.querySelectorAll(".no-picture"))
+    words.textContent = isThere ? "The camera is waking up…" : detail || "No picture";
   wantsCorners = scene === "teach" && game.wantsCorners(step);
 }
 
@@ -32,15 +35,17 @@ async function refresh() {
   });
   if (response.status === 200) {
     const picture = await createImageBitmap(await response.blob());
-    Object.assign(canvas, { width: picture.width, height: picture.height });
-    canvas.getContext("2d").drawImage(picture, 0, 0);
+    for (const canvas of places.map((place) => place.querySelector("canvas"))) {
+      Object.assign(canvas, { width: picture.width, height: picture.height });
+      canvas.getContext("2d").drawImage(picture, 0, 0);
+    }
     picture.close();
     tag = response.headers.get("ETag");
     size = response.headers.get("Picture-Size").split(" ").map(Number);
   } else if (response.status !== 304) {
     [tag, size] = ["", null];
   }
-  byId("picture").classList.toggle("live", Boolean(size));
+  for (const place of places) place.classList.toggle("live", Boolean(size));
   await showCorners(wantsCorners && size);
 }
 

@@ -1,0 +1,98 @@
+// The aiming view: the live picture, a verdict on it, and the cameras to choose from.
+
+import { request, send } from "./api.js";
+import { byId, el, fill, openDialog, pause } from "./dom.js";
+
+const BETWEEN_VERDICTS_MS = 600;
+const VERDICT_PATIENCE_MS = 15_000;
+const CAMERAS_PATIENCE_MS = 90_000;
+const TITLES = { framing: "Framing", size: "Size", focus: "Focus", light: "Light" };
+const WORDS = { ok: "good", note: "check", fault: "change" };
+const dialog = byId("aim");
+let openings = 0;
+
+function summary(findings) {
+  if (!findings.length) return "Waiting for a picture…";
+  if (findings.every(({ verdict }) => verdict === "ok")) return "The camera is well aimed.";
+  if (findings.some(({ verdict }) => verdict === "fault")) return "It needs a change.";
+  return "Nearly: check the rest by eye.";
+}
+
+const row = ({ part, verdict, cause, cure }) =>
+  el(
+    "li",
+    { "data-part": part },
+    el("span.tag", { "data-verdict": verdict }, WORDS[verdict]),
+    el(
+      "span",
+      {},
+      el("strong", {}, TITLES[part]),
+      el("small", {}, cause),
+      cure && el("small.cure", {}, cure),
+    ),
+  );
+
+function showVerdict(findings) {
+  fill(byId("aim-summary"), summary(findings), () => [summary(findings)]);
+  fill(byId("aim-verdict"), findings, () => findings.map(row));
+}
+
+async function keepJudging() {
+  const opening = ++openings;
+  showVerdict([]);
+  while (dialog.open && opening === openings) {
+    if (!document.hidden && byId("offline").hidden)
+      showVerdict((await request("aim", null, VERDICT_PATIENCE_MS))?.value ?? []);
+    await pause(BETWEEN_VERDICTS_MS);
+  }
+}
+
+/** On a canvas, because the page may load no picture from anywhere but the companion. */
+function thumbnail(jpeg) {
+  const canvas = el("canvas", { "aria-hidden": "true" });
+  const bytes = Uint8Array.from(atob(jpeg), (letter) => letter.charCodeAt(0));
+  createImageBitmap(new Blob([bytes])).then((picture) => {
+    Object.assign(canvas, { width: picture.width, height: picture.height });
+    canvas.getContext("2d").drawImage(picture, 0, 0);
+  });
+  return canvas;
+}
+
+function offer({ source, name, built_in, in_use, jpeg, trouble }) {
+  const button = el(
+    "button",
+    { "aria-pressed": in_use },
+    jpeg ? thumbnail(jpeg) : el("small.blank", {}, trouble || "No picture yet"),
+    el("span", {}, name),
+    built_in && el("small", {}, "Built into this computer"),
+  );
+  button.onclick = async () => {
+    if (!(await send("camera", { source }))) return;
+    for (const each of byId("cameras").children) each.setAttribute("aria-pressed", each === button);
+  };
+  return button;
+}
+
+async function findCameras() {
+  const again = byId("find-cameras");
+  if (again.disabled) return;
+  again.disabled = true;
+  byId("cameras-news").textContent = "Looking…";
+  const cameras = (await request("cameras", {}, CAMERAS_PATIENCE_MS))?.value ?? [];
+  again.disabled = false;
+  const noChoice = cameras.every(({ in_use }) => in_use);
+  byId("cameras-news").textContent = noChoice ? "There is no other to choose." : "";
+  byId("camera-choice").hidden = noChoice;
+  byId("cameras").replaceChildren(...cameras.map(offer));
+}
+
+function open() {
+  byId("grown-ups").close();
+  openDialog("aim");
+  keepJudging();
+  findCameras();
+}
+
+byId("find-cameras").onclick = findCameras;
+byId("open-aim").onclick = open;
+byId("set-ups").prepend(el("button", { onclick: open }, "Aim the camera"));

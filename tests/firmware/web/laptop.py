@@ -1,0 +1,57 @@
+"""An untaught companion on a Linux laptop: one camera in its lid, and a webcam over the toy."""
+
+import threading
+from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
+
+import numpy as np
+
+from piranha_firmware.app.assemble import Plan, assemble
+from piranha_firmware.clock import SteadyClock
+from piranha_firmware.devices import open_camera, open_servo
+from piranha_firmware.games.profiles import ProfileFiles
+from piranha_firmware.runtime._camera_feed import ThreadedCameraFeed
+from piranha_firmware.runtime._camera_picker import CameraPicker
+from piranha_firmware.runtime._page_api import PageApi
+from piranha_firmware.runtime.lever import GuardedLever
+from piranha_firmware.runtime.loop import Rig
+from piranha_firmware.settings import Settings, load_settings
+from piranha_firmware.settings.schema import Page
+from piranha_firmware.sim.stage import Stage
+from piranha_firmware.store import Store
+from piranha_firmware.voice import CaptionVoice, Phrasebook
+from piranha_firmware.web import Pairing, serve
+from tests.firmware.devices import webcams
+
+LID = "/dev/v4l/by-id/usb-Integrated_Camera-video-index0"
+WEBCAM = "/dev/v4l/by-id/usb-Webcam_C270-video-index0"
+WALL = np.dstack([(np.indices((480, 640))[1] // 80 % 2) * 60 + 90] * 3).astype(np.uint8)
+
+
+@contextmanager
+def laptop(folder, source):
+    root, path, clock = folder / "root", folder / "settings.toml", SteadyClock()
+    path.write_text(f'camera.source = "{source}"\npins.servo = "none"\n')
+    settings = load_settings(path)
+    tray = Stage(1, Settings()).teaching_pictures("piranha")["empty"]
+    webcam = webcams.Driver(tray)
+    webcams.plug_in(root, 0, "Integrated Camera")
+    webcams.plug_in(root, 1, "Webcam C270")
+    with ExitStack() as stack:
+        stack.enter_context(webcams.linux({"video0": webcams.Driver(WALL), "video2": webcam}))
+        feed = ThreadedCameraFeed(lambda: open_camera(settings, root))
+        lever = GuardedLever(lambda: open_servo(settings), settings.lever, clock)
+        rig = Rig(clock, feed, lever, CaptionVoice(Phrasebook(), clock))
+        loop = assemble(Plan(settings, path), rig, Store.in_memory(), ProfileFiles(folder))
+        stack.callback(loop.close)
+        api, pairing = PageApi(loop, folder, list), Pairing(None, clock)
+        api.cameras = CameraPicker(loop, root)
+        thread = threading.Thread(target=loop.run, daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(loop.stop)
+        server = serve(api, pairing, Page(port=0))
+        stack.callback(server.close)
+        yield SimpleNamespace(
+            url=server.url, api=api, pairing=pairing, feed=feed, webcam=webcam, settings_path=path
+        )
