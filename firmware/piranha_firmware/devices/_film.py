@@ -51,6 +51,16 @@ class Film:
         self._video.release()
 
 
+def name_for_opencv(path: Path) -> str:
+    """OpenCV crashes on a name that is not UTF-8, as from an old memory stick."""
+    name = str(path.resolve())
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise UserError(f"A video's path must be valid UTF-8, so rename {name}.") from None
+    return name
+
+
 def _open(path: Path) -> cv2.VideoCapture:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
@@ -67,7 +77,7 @@ def _open(path: Path) -> cv2.VideoCapture:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     with suppress(AttributeError):
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
-    video = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    video = cv2.VideoCapture(name_for_opencv(path), cv2.CAP_FFMPEG)
     video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # a phone's film, as its own player shows it
     return video
 

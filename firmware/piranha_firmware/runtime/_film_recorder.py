@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 
-from piranha_firmware.devices._film import Film
+from piranha_firmware.devices._film import Film, name_for_opencv
 from piranha_firmware.errors import UserError
 from piranha_firmware.text import reason
 from piranha_vision import Picture
@@ -23,7 +23,7 @@ class FilmRecorder:
     """Raises UserError, with a clause that says why, once the film can grow no more."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._name = path, name_for_opencv(path)
         self._writer: cv2.VideoWriter | None = None
         self._size = 0, 0
         self._frames = 0
@@ -56,8 +56,7 @@ class FilmRecorder:
         height, width = picture.shape[:2]
         self._size = width - width % 2, height - height % 2
         codec = cv2.VideoWriter.fourcc(*"mp4v")  # the one for MP4 that every OpenCV can write
-        path = str(self._path.absolute())
-        writer = cv2.VideoWriter(path, cv2.CAP_FFMPEG, codec, FRAMES_PER_S, self._size)
+        writer = cv2.VideoWriter(self._name, cv2.CAP_FFMPEG, codec, FRAMES_PER_S, self._size)
         if not writer.isOpened():
             raise UserError("it cannot be written")
         return writer

@@ -10,6 +10,7 @@ from piranha_firmware.clock import FakeClock
 from piranha_firmware.devices import open_camera
 from piranha_firmware.devices._film_camera import FilmCamera
 from piranha_firmware.errors import UserError
+from piranha_firmware.runtime._film_recorder import FilmRecorder
 from piranha_firmware.settings import load_settings
 
 LEVELS = [20] * 10 + list(range(60, 260, 10))  # a second at rest, then two of change
@@ -112,3 +113,12 @@ def test_what_is_no_whole_film_is_refused(tmp_path, spoil, cause):
     spoil(tmp_path / "clip.mp4")
     with pytest.raises(UserError, match=cause):
         FilmCamera(tmp_path / "clip.mp4", FakeClock())
+
+
+def test_a_folder_named_in_an_old_encoding_is_refused_and_does_not_crash_opencv(tmp_path):
+    write_film(tmp_path / "zoe/clip.mp4")
+    folder = (tmp_path / "zoe").rename(tmp_path / os.fsdecode(b"zo\xeb"))
+    with pytest.raises(UserError, match="valid UTF-8"):
+        FilmCamera(folder / "clip.mp4", FakeClock())
+    with pytest.raises(UserError, match="valid UTF-8"):
+        FilmRecorder(folder / "film.mp4")
