@@ -1,15 +1,16 @@
 """Building a sound file in place of a damaged or missing one. A kill at any step loses nothing."""
 
+import heapq
 import os
 import shutil
 import sqlite3
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from piranha_firmware.settings.file import sync_folder
-from piranha_firmware.store import rows
+from piranha_firmware.store import _log, rows
 from piranha_firmware.store.rows import Row
 
 
@@ -26,10 +27,11 @@ def suspect(path: Path) -> None:
 def salvage(path: Path) -> Generator[Row, None, None]:
     """Each game up to its first unreadable event: with a hole, it would replay wrongly."""
     expected_id = None
-    for row in _readable_rows(path):
-        if row.kind == rows.STARTED or row.id == expected_id:
-            expected_id = row.id + 1
-            yield row
+    with closing(_readable_rows(path)) as readable:
+        for _, (row, *_) in groupby(heapq.merge(readable, _logged_rows(path)), lambda row: row.id):
+            if row.kind == rows.STARTED or row.id == expected_id:
+                expected_id = row.id + 1
+                yield row
 
 
 def rebuild(path: Path, keeping: Iterable[Row]) -> Path | None:
@@ -78,10 +80,19 @@ def _keep_aside(path: Path) -> Path | None:
     return aside if pairs else None
 
 
-def _readable_rows(path: Path) -> Iterator[Row]:
+def _logged_rows(path: Path) -> list[Row]:
+    found = {}
+    for stored in _log.rows_in(rows.log_of(path)):
+        with suppress(rows.Damage):
+            row = rows.checked(stored)
+            found[row.id] = row
+    return sorted(found.values())
+
+
+def _readable_rows(path: Path) -> Generator[Row, None, None]:
     try:
         # writable_schema only makes SQLite put up with a file that is cut short.
-        database = rows.connect_to_read(path, "writable_schema = ON")
+        database = rows.connect_to_read(path, "writable_schema = ON", salvaging=True)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         if rows.is_damage(error):
             return

@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
+import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from piranha_firmware.errors import DeviceFault, UserError
+from piranha_firmware.store import _log
 
 NAME = "games.sqlite"
 VERSION = 1
@@ -107,9 +109,11 @@ def connect(path: Path, options: str, *pragmas: str) -> sqlite3.Connection:
     return database
 
 
-def connect_to_read(path: Path, *pragmas: str) -> sqlite3.Connection:
+def connect_to_read(path: Path, *pragmas: str, salvaging: bool = False) -> sqlite3.Connection:
     if not path.is_file() or path.stat().st_size == 0:
         raise Damage("the file is empty")  # and SQLite would delete the log beside it
+    if not salvaging and _log.is_damaged(log_of(path)):
+        raise Damage("its log is damaged")
     try:
         return connect(path, "mode=ro", *pragmas)
     except sqlite3.OperationalError as error:
@@ -117,7 +121,8 @@ def connect_to_read(path: Path, *pragmas: str) -> sqlite3.Connection:
             raise
     # A full or read-only disk has no room for the log's index, and can have no writer either.
     if log_of(path).exists():
-        return connect(path, "mode=ro&vfs=unix-none", "locking_mode = EXCLUSIVE", *pragmas)
+        lockless = "win32-none" if sys.platform == "win32" else "unix-none"
+        return connect(path, f"mode=ro&vfs={lockless}", "locking_mode = EXCLUSIVE", *pragmas)
     return connect(path, "immutable=1", *pragmas)
 
 

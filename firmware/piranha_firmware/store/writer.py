@@ -16,6 +16,12 @@ from piranha_firmware.store.rows import STARTED, WON, Event, Row, StoreFault
 from piranha_firmware.text import reason
 
 _TROUBLE = (OSError, sqlite3.Error, UnicodeDecodeError)
+_FOR_WRITING = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "wal_autocheckpoint = 100",  # pages: a short log is quick to check
+    "wal_checkpoint(TRUNCATE)",  # the remains of a killed write could later pass for damage
+)
 _FINISHED = f"""
 SELECT 1 FROM events AS win WHERE kind = '{WON}' AND game = ?
 AND NOT EXISTS (SELECT 1 FROM events WHERE id = win.id + 1 AND kind != '{STARTED}') LIMIT 1
@@ -158,7 +164,7 @@ class Store:
             raise rows.Damage("events that were stored have gone")
         if self._game is None:
             self._game = stored
-        self._database = rows.connect(path, "mode=rw", "journal_mode = WAL", "synchronous = FULL")
+        self._database = rows.connect(path, "mode=rw", *_FOR_WRITING)
         return self._database
 
     def _mend(self, path: Path) -> None:
@@ -182,7 +188,8 @@ class Store:
         if aside:
             self.notices.append(
                 f"The saved games were damaged, so the file was set aside as {aside}, and "
-                f"{games} {'game was' if games == 1 else 'games were'} rescued from it."
+                f"{games} {'game was' if games == 1 else 'games were'} rescued from it. "
+                "Some moves may be lost."
             )
 
     def _reader(self) -> closing[sqlite3.Connection]:

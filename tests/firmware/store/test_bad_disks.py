@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from piranha_firmware.errors import UserError
-from piranha_firmware.store import Store, StoreFault, check_games, rows
+from piranha_firmware.store import Store, StoreFault, check_games, read_history, rows
 from tests.firmware.store.helpers import (
     die,
     die_at_line,
@@ -87,10 +87,69 @@ def test_a_log_that_a_power_cut_spoilt_gives_whole_turns(tmp_path, torn):
     for offset in range(LOG_HEADER + 100, size, FRAME):
         folder = shutil.copytree(tmp_path / "whole", tmp_path / str(offset))
         log = rows.log_of(folder / rows.NAME)
-        overwrite(log, offset, b"\xa5" * 512) if torn else os.truncate(log, offset)
+        os.truncate(log, offset - 100 + FRAME if torn else offset)
+        if torn:
+            overwrite(log, offset, b"\xa5" * 512)
         with Store.open(folder) as store:
             found.add([events(turns[:n]) for n in range(len(turns))].index(store.last_game()))
     assert found == set(range(len(turns)))
+
+
+def flipped_copy(killed, offset):
+    folder = shutil.copytree(killed, killed.with_name(str(offset)))
+    log = rows.log_of(folder / rows.NAME)
+    overwrite(log, offset, bytes([log.read_bytes()[offset] ^ 1 << offset % 8]))
+    return folder
+
+
+def test_a_flipped_bit_in_the_log_costs_at_most_the_last_turn_and_is_always_told(tmp_path):
+    turns = game(8, won=False)
+    fill(tmp_path / "killed", game())
+    play_and_die(tmp_path / "killed", turns)
+    size = rows.log_of(tmp_path / "killed" / rows.NAME).stat().st_size
+    fields = [start + into for start in (0, LOG_HEADER, size - FRAME) for into in range(3, 32, 4)]
+    for offset in {*fields, *range(FRAME, size, FRAME), *range(FRAME - 30, size, 2 * FRAME)}:
+        folder = flipped_copy(tmp_path / "killed", offset)
+        expected = turns[:-1] if offset >= size - FRAME else turns
+        with Store.open(folder) as store:
+            assert "may be lost" in store.notices[0]
+        assert history(folder) == lines(game(), expected), offset
+
+
+def test_readers_tell_of_a_flipped_bit_before_any_start_and_history_prints_the_rest(tmp_path):
+    play_and_die(tmp_path / "killed", game(14))
+    folder, printed = flipped_copy(tmp_path / "killed", 6 * FRAME), []
+    with pytest.raises(UserError, match="are damaged"):
+        printed.extend(read_history(folder))
+    assert printed == lines(game(14))
+    with pytest.raises(UserError, match="are damaged"):
+        check_games(folder)
+
+
+def test_a_log_that_has_been_used_over_again_is_sound_and_can_be_rescued(tmp_path):
+    turns = game(150)
+    play_and_die(tmp_path / "killed", turns)
+    assert rows.log_of(tmp_path / "killed" / rows.NAME).stat().st_size < 110 * FRAME
+    folder = flipped_copy(tmp_path / "killed", FRAME // 2)
+    for place, notices in ((tmp_path / "killed", 0), (folder, 1)):
+        with Store.open(place) as store:
+            assert (store.last_game(), len(store.notices)) == (events(turns), notices)
+
+
+def test_the_remains_of_a_killed_write_are_never_taken_for_damage(tmp_path):
+    start, first, *_ = game()
+
+    def die_in_a_long_write():
+        store = Store.open(tmp_path)
+        store.append(start)
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        limit_files(8 * FRAME)
+        store.append(first * 500)
+
+    assert not in_child(die_in_a_long_write)
+    play_and_die(tmp_path, [first])
+    with Store.open(tmp_path) as store:
+        assert (store.last_game(), store.notices) == (start + first, [])
 
 
 def test_every_commit_waits_for_the_disk(tmp_path):
