@@ -1,5 +1,6 @@
 """What every request passes first: its rate, its Host and Origin, and pairing."""
 
+import re
 import socket
 import time
 from ipaddress import ip_address
@@ -24,10 +25,16 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# What home routers put after a computer's name. Nobody can register a name under one of these.
+_HOME_DOMAINS = (
+    *("local", "lan", "home", "home.arpa", "internal", "localdomain", "localnet", "intranet"),
+    *("private", "corp", "domain", "router", "gateway", "modem", "station", "mynet", "home.local"),
+    *("fritz.box", "speedport.ip", "attlocal.net", "mshome.net"),  # their makers' own
+)
 
 
 def refusal(status: int, reason: str) -> Response:
-    return JSONResponse({"error": reason}, status)
+    return JSONResponse({"error": reason.encode(errors="replace").decode()}, status)
 
 
 class Rates:
@@ -53,8 +60,7 @@ class Guards:
         self._pairing = pairing
         self._trusts_loopback = trusts_loopback
         self._rates = Rates()
-        name = socket.gethostname().lower().partition(".")[0]
-        self._names = {"localhost", name, f"{name}.local"} if home_network else {"localhost"}
+        self._names = re.compile(f"localhost|{_home_names()}" if home_network else "localhost")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
@@ -90,8 +96,15 @@ class Guards:
         try:
             ip_address(name)
         except ValueError:
-            return name in self._names
+            return self._names.fullmatch(name.removesuffix(".")) is not None
         return True
+
+
+def _home_names() -> str:
+    """The computer's name or the guide's. A router that has met it before adds a number."""
+    own = re.escape(socket.gethostname().lower().partition(".")[0])
+    domains = "|".join(map(re.escape, _HOME_DOMAINS))
+    return rf"(?:{own}|piranha)(?:-\d+)?(?:\.(?:{domains}))?"
 
 
 def _is_from_elsewhere(request: Request, host: str, private: bool) -> bool:

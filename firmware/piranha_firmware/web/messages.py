@@ -1,6 +1,7 @@
 """What the page may send, and how it is read."""
 
 import asyncio
+import json
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -101,7 +102,10 @@ async def read(request: Request, shape: type[T]) -> T:
 
 
 def encode(value: object) -> bytes:
-    return msgspec.json.encode(value, enc_hook=_plain)
+    try:
+        return msgspec.json.encode(value, enc_hook=_plain)
+    except UnicodeEncodeError:  # it names a folder whose name is not UTF-8
+        return json.dumps(msgspec.to_builtins(value, enc_hook=_plain)).encode()
 
 
 def reply(value: object = None) -> Response:
