@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
+from piranha_vision._decoding import Decoding
 from piranha_vision.arrays import Picture
 from piranha_vision.errors import Problem, TeachingFault, VisionError
 
@@ -18,6 +19,10 @@ MAX_PIXELS = 64_000_000
 MAX_BYTES = 100_000_000
 LONGEST_PX = 1600
 SUFFIXES = (".jpg", ".jpeg", ".png")
+
+_MOST_MEMORY_BYTES = 280_000_000  # with the program itself, under the 400 MB of a Pi Zero
+# Other kinds that cameras save. Such a picture is not missing, and loading it says what is wrong.
+_OTHER_SUFFIXES = (".heic", ".heif", ".hif", ".avif", ".webp", ".jfif", ".dng", ".tif", ".tiff")
 
 
 def decode_picture(file: BinaryIO, name: str, longest_px: int | None = None) -> Picture:
@@ -31,20 +36,27 @@ def decode_picture(file: BinaryIO, name: str, longest_px: int | None = None) -> 
         ):
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
-            if longest_px and max(image.size) > longest_px:
-                shrink = longest_px / max(image.size)
-                image.draft("RGB", (int(image.width * shrink) + 1, int(image.height * shrink) + 1))
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            colour = upright.convert("RGB")
-            if longest_px:
-                colour.thumbnail((longest_px, longest_px), Image.Resampling.BOX)
-            return np.ascontiguousarray(np.asarray(colour)[..., ::-1])
+            shrink = min(1, longest_px / max(image.size)) if longest_px else 1
+            decoding = Decoding(image, file, shrink)
+            if decoding.needs_bytes > _MOST_MEMORY_BYTES:
+                raise VisionError(f"{name} would take too much memory to read: save it smaller.")
+            return decoding.picture()
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError):
+        if _is_heic(file):
+            raise VisionError(
+                f"{name} is a HEIC picture, which cannot be read: export it as a JPEG, or on an "
+                "iPhone choose Settings, Camera, Formats, Most Compatible and take it again."
+            ) from None
         raise VisionError(f"{name} is not a whole JPEG or PNG picture.") from None
+
+
+def _is_heic(file: BinaryIO) -> bool:
+    """By its content, since renaming it .jpg is the first thing that people try."""
+    file.seek(0)
+    head = file.read(32)
+    return head[4:8] == b"ftyp" and any(brand in head for brand in (b"heic", b"heix", b"hevc"))
 
 
 def load_picture(path: Path | str, longest_px: int | None = LONGEST_PX) -> Picture:
@@ -76,12 +88,14 @@ def save_picture(path: Path | str, picture: Picture) -> None:
 def find_pictures(folder: Path | str, names: Iterable[str]) -> dict[str, Picture]:
     """Loads NAME.jpg, NAME.jpeg or NAME.png, in any letter case, for each name."""
     try:
-        files = sorted(path for path in Path(folder).iterdir() if path.suffix.lower() in SUFFIXES)
+        files = sorted(Path(folder).iterdir())
     except OSError as error:
         raise VisionError(f"Cannot read the folder {folder}: {error.strerror}.") from None
     paths = {}
     for name in names:
-        found = [path for path in files if path.stem.casefold() == name.casefold()]
+        named = [path for path in files if path.stem.casefold() == name.casefold()]
+        found = [path for path in named if path.suffix.lower() in SUFFIXES]
+        found = found or [path for path in named if path.suffix.lower() in _OTHER_SUFFIXES][:1]
         if not found:
             raise TeachingFault(
                 name, Problem.MISSING, f"is missing: add {name}.jpg or {name}.png to {folder}"
