@@ -1,11 +1,11 @@
 """The `piranha` command. Each subcommand is loaded only when it is asked for."""
 
-import os
 import sys
 from importlib import import_module
 
 import click
 
+from piranha_firmware.cli._surroundings import safe_streams, sentence_for
 from piranha_firmware.errors import DeviceFault, UserError
 
 COMMANDS = (
@@ -40,6 +40,11 @@ def piranha(context: click.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    with safe_streams():
+        return _run(arguments)
+
+
+def _run(arguments: list[str] | None) -> int:
     try:
         status = piranha.main(arguments, "piranha", standalone_mode=False)
         sys.stdout.flush()
@@ -47,19 +52,18 @@ def main(arguments: list[str] | None = None) -> int:
         return _refuse(error.format_message())
     except click.Abort:
         return 130
-    except BrokenPipeError:  # as with `| head`; Python must not try to flush again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as with `| head`
         return 141
     except (UserError, DeviceFault) as error:
         return _refuse(str(error))
     except Exception as error:
+        if sentence := sentence_for(error):
+            return _refuse(sentence)
         # Imported late, because it brings OpenCV, which most commands never need.
         from piranha_vision import VisionError
 
         if isinstance(error, VisionError):
             return _refuse(str(error))
-        if isinstance(error, OSError) and error.strerror:
-            return _refuse(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.")
         raise
     return status if isinstance(status, int) else 0
 

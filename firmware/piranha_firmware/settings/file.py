@@ -34,7 +34,10 @@ def sync_folder(folder: Path) -> None:
 
 def data_folder(given: Path | None = None) -> Path:
     """Where games, settings and profiles are kept. It need not exist yet."""
-    chosen = given or os.environ.get("PIRANHA_DATA") or platformdirs.user_data_dir("piranha")
+    try:
+        chosen = given or os.environ.get("PIRANHA_DATA") or platformdirs.user_data_dir("piranha")
+    except RuntimeError:
+        raise UserError("This user has no home folder; name a data folder with --data.") from None
     folder = Path(os.path.expanduser(chosen))  # noqa: PTH111 (pathlib raises for an unknown user)
     try:
         for place in (folder, *folder.parents):
