@@ -155,3 +155,12 @@ class InterruptibleVoice(Protocol):
 
     def blip(self) -> None:
         """A soft sound at once, which neither cuts nor delays what is being said."""
+
+
+@runtime_checkable
+class CachingVoice(Protocol):
+    def forget_other_names(self) -> None:
+        """Delete all stored speech that names anyone not seated. Slow, and safe from any thread.
+
+        Raises UserError.
+        """

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
+from piranha_rules._first import First
 from piranha_rules._story import Story
 from piranha_rules._who import childrens_names
 from piranha_rules.cues import Cue, Script, Speech
@@ -170,6 +171,7 @@ class Game(Generic[State]):
     story: Story[State] | None = None  # its remarks and its recap
     # Given the facts that an undo took back, those that stand for what cannot be taken back.
     after_undo: Callable[[Facts], Facts] = lambda _taken_back: ()
+    firsts: tuple[First[State], ...] = ()  # besides a first win
 
 
 def as_fields(rules: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""How much longer `piranha play` takes to greet with ten years of games stored than with none.
+"""How much slower things are with ten years of games stored: the start, and the page's history.
 
 python -m tests.bench.startup [GAMES]
 """
@@ -11,16 +11,33 @@ import tempfile
 import time
 from pathlib import Path
 
-from piranha_firmware.store import Store
+from piranha_firmware.runtime._page_api import PAST_GAMES
+from piranha_firmware.store import Store, past_games
+from tests.firmware.room import Room
+from tests.firmware.table.remembering import firsts, from_the_page
 
-MOST = 1.5
-RUNS = 15
+MOST_TO_START, MOST_FOR_HISTORY = 1.1, 1.5
+RUNS = 31
 PLAY = [sys.executable, "-m", "piranha_firmware", "play"]
 
 
 def one_game():
     printed = subprocess.check_output([*PLAY, "--sim", "--auto", "--seed", "1", "--json"])
-    return [json.loads(line) for line in printed.splitlines()]
+    started, *rest = map(json.loads, printed.splitlines())
+    return [started | {"names": dict(zip(started["players"], ["Mia", "Ben"], strict=True))}, *rest]
+
+
+def fill(folder, events, games):
+    with Store.open(folder) as store:
+        for done in range(0, games, 100):
+            store.append(events * min(100, games - done))
+    return (folder / "games.sqlite").stat().st_size
+
+
+def timed(work):
+    began_s = time.perf_counter()
+    work()
+    return time.perf_counter() - began_s
 
 
 def start(folder):
@@ -38,21 +55,43 @@ def start(folder):
     return taken_s
 
 
+def room_with(folder):
+    return Room(camera=False, store=lambda: Store.open(folder))
+
+
+def history(folder):
+    """Seconds for all that Past games shows, the first time after a start."""
+    room = room_with(folder)
+    with room.store:
+        return timed(lambda: (past_games(folder, PAST_GAMES), firsts(room)))
+
+
+def is_too_slow(what, measure, few, many, most):
+    """Each ratio is of two runs side by side, so that a busy spell slows both."""
+    runs = [(measure(few), measure(many)) for _ in range(RUNS)]
+    few_s, many_s = map(statistics.median, zip(*runs, strict=True))
+    ratio = statistics.median(second / first for first, second in runs)
+    print(f"{what}: {few_s * 1000:.0f} and {many_s * 1000:.0f} ms, {ratio:.2f} (at most {most})")
+    return ratio > most
+
+
 def main(games=10_000):
     events = one_game()
     with tempfile.TemporaryDirectory() as scratch:
-        empty, full = Path(scratch, "empty"), Path(scratch, "full")
-        with Store.open(full) as store:
-            for done in range(0, games, 100):
-                store.append(events * min(100, games - done))
-        size = (full / "games.sqlite").stat().st_size
-        runs = [(start(empty), start(full)) for _ in range(RUNS)]
-        assert (full / "games.sqlite").stat().st_size == size, "the games were set aside"
-    none_s, many_s = map(statistics.median, zip(*runs, strict=True))
-    print(f"no games: {none_s * 1000:.0f} ms")
-    print(f"{games} games of {len(events)} events ({size / 1e6:.0f} MB): {many_s * 1000:.0f} ms")
-    print(f"ratio {many_s / none_s:.2f} (at most {MOST})")
-    return many_s / none_s > MOST
+        none, few, many = (Path(scratch, name) for name in ("none", "few", "many"))
+        fill(few, events, PAST_GAMES)
+        size = fill(many, events, games)
+        print(f"{games} games of {len(events)} events ({size / 1e6:.0f} MB)")
+        slow = is_too_slow("start, with none and with all", start, none, many, MOST_TO_START)
+        assert (many / "games.sqlite").stat().st_size == size, "the games were set aside"
+        print(f"reading every game for firsts, once, with no pauses: {history(many):.1f} s")
+        what = f"history, with {PAST_GAMES} and with all"
+        slow |= is_too_slow(what, history, few, many, MOST_FOR_HISTORY)
+        room = room_with(many)
+        with room.store:
+            taken_s = timed(lambda: from_the_page(room, lambda page: page.forget("Mia")))
+        print(f"forgetting a child: {taken_s:.1f} s")
+    return slow
 
 
 if __name__ == "__main__":

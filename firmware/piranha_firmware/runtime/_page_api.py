@@ -11,6 +11,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.games._entry import Corners
 from piranha_firmware.ports import Frame
 from piranha_firmware.runtime._camera_picker import CameraPicker
+from piranha_firmware.runtime._children_api import ChildrenApi
 from piranha_firmware.runtime._controls import TapMeans, answers, tap_means
 from piranha_firmware.runtime._past_game import ReplayStep, replay
 from piranha_firmware.runtime._snapshot import Snapshot
@@ -22,6 +23,7 @@ from piranha_firmware.table._orders import Situation, check
 from piranha_firmware.table._scenes.set_up import next_to_set_up
 from piranha_firmware.table._way import USUAL_WAY
 from piranha_firmware.table.inputs import Order, Press
+from piranha_rules._match import match_score
 from piranha_rules.facts import REAL
 
 PAST_GAMES = 200
@@ -37,6 +39,7 @@ class PageApi:
         self._situation = Situation.of(loop.table.state)
         self._last_ways = loop.table.state.game.last_ways
         self.cameras = CameraPicker(loop)
+        self.children = ChildrenApi(loop)
         self._snapshot = Snapshot()
         self._signs: object = None
         loop.after_turn.append(self._publish)
@@ -98,7 +101,7 @@ class PageApi:
         self._loop.teacher.drag_corners(corners)
 
     def past_games(self) -> list[Mapping[str, Any]]:
-        """Newest first: game, started_at, players, names and winners (null if unfinished)."""
+        """Newest first, as the store's `past_games` gives them."""
         return [*past_games(self._folder, PAST_GAMES)]
 
     def replay(self, game_id: int) -> list[ReplayStep]:
@@ -142,6 +145,7 @@ class PageApi:
                 plain,
                 serial=self._snapshot.serial + 1,
                 board=shown.game.view(shown.state) if shown else None,
+                match=match_score(shown) if shown else {},
                 free_seats=table.game.free_seats,
                 choices={key: label(cue) for key, cue in choices.items()},
                 answers={key: label(cue) for key, cue in labels.items()},

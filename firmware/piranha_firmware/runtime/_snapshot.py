@@ -45,3 +45,4 @@ class Snapshot:
     roll_is_owed: bool = False  # it was undone, and comes back with the same face
     to_set_up: SceneName | None = None  # the teaching, and then the lever, until each is done
     is_demonstration: bool = False  # the family's own game is out of sight, and takes no orders
+    match: Mapping[str, int] = field(default_factory=dict)  # wins by seat, "me" or "together"

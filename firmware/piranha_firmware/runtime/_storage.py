@@ -31,6 +31,10 @@ class Storage:
     def detail(self) -> str:
         return str(self.store.fault or "Games are being saved.")
 
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._waiting)
+
     def last_game(self) -> Record[Any] | None:
         try:
             return to_record(events) if (events := self.store.last_game()) else None

@@ -12,6 +12,7 @@ from piranha_firmware import ports
 from piranha_firmware.ports import CameraFeed, Clock, Frame, Glow, Lever, Light, Pace, Voice
 from piranha_firmware.runtime._interlock import Interlock
 from piranha_firmware.runtime._live_settings import LiveSettings
+from piranha_firmware.runtime._memory import Memory
 from piranha_firmware.runtime._snapshot import Caption
 from piranha_firmware.runtime._storage import Storage
 from piranha_firmware.runtime.reporter import Reporter
@@ -70,6 +71,8 @@ class Loop:
     ) -> None:
         self.table, self.rig, self.storage = table, rig, storage
         self.teacher, self.settings, self.reporter = teacher, settings, reporter
+        self.memory = Memory(storage, table.state.game)
+        table.state.config.new_firsts = self.memory.new_firsts
         self.after_effect: list[Callable[[Effect], None]] = []
         self.after_turn: list[Callable[[], None]] = []
         self.captions: deque[Caption] = deque(maxlen=CAPTIONS_KEPT)
@@ -143,6 +146,7 @@ class Loop:
         self.storage.tend()
         self._step(self.teacher.tend())
         self._show()
+        self.memory.tend()
         self._report_parts()
         for hook in self.after_turn:
             hook()

@@ -3,15 +3,16 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any, Self
 
 from piranha_firmware.store import mending, rows
+from piranha_firmware.store._renaming import Renaming, renamed_rows, rewrite
 from piranha_firmware.store.lock import FolderInUse, take_lock
-from piranha_firmware.store.readers import verify
+from piranha_firmware.store.readers import game_after, verify
 from piranha_firmware.store.rows import STARTED, WON, Event, Row, StoreFault
 from piranha_firmware.text import reason
 
@@ -95,6 +96,28 @@ class Store:
             if stored := database.execute(_LAST_START, [game]).fetchone():
                 return dict(json.loads(rows.checked(stored).line))
         return None
+
+    @property
+    def folder(self) -> Path | None:
+        return self._path and self._path.parent
+
+    def game_after(self, game_id: int) -> list[Row]:
+        """The next game's rows, if there is one. Raises StoreFault."""
+        with self._refusing("The saved games cannot be read"), ExitStack() as stack:
+            return game_after(self._database or stack.enter_context(self._reader()), game_id)
+
+    def rename(self, renaming: Renaming) -> bool:
+        """Returns whether any game changed. After a StoreFault or a UserError, none has."""
+        with self._refusing("Names cannot be changed"):
+            database = self._connection()
+            renamed = list(renamed_rows(database, renaming))
+            if self._path:
+                self._disconnect()
+                rewrite(self._path, renamed, forgetting=not renaming.new)
+            else:
+                rows.insert(database, renamed)
+            self._game = rows.last_game_rows(self._connection())
+        return bool(renamed)
 
     def set_aside(self) -> None:
         """The last game makes no sense: keep the file aside, and go on with the earlier games."""
@@ -192,6 +215,17 @@ class Store:
                 "Some moves may be lost."
             )
 
+    @contextmanager
+    def _refusing(self, what: str) -> Iterator[None]:
+        """For trouble that does not keep the game in play from being saved."""
+        try:
+            yield
+        except _TROUBLE as error:
+            if self._path and rows.is_damage(error):
+                mending.suspect(self._path)
+                raise StoreFault(f"{what}: the file is damaged.", "Restart to mend it.") from None
+            raise StoreFault(f"{what}: {_said(error)}.") from None
+
     def _reader(self) -> closing[sqlite3.Connection]:
         if self._path is None:
             raise sqlite3.ProgrammingError("the store is closed")
@@ -206,13 +240,16 @@ class Store:
     def _fail(self, error: Exception) -> StoreFault:
         if self._path:
             self._disconnect()  # a connection opened on a read-only disk stays read-only
-        said = reason(error) if isinstance(error, OSError) else str(error).rstrip(".")
         place = self._path.parent if self._path else "memory"
         self.fault = StoreFault(
-            f"Games cannot be saved in {place}: {said}.",
+            f"Games cannot be saved in {place}: {_said(error)}.",
             "Free some space, or check that the folder can be written to.",
         )
         return self.fault
+
+
+def _said(error: Exception) -> str:
+    return reason(error) if isinstance(error, OSError) else str(error).rstrip(".")
 
 
 def _numbered(events: list[Event], last: Row) -> Iterator[Row]:

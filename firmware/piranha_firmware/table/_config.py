@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from piranha_firmware.table._firsts import Deed
 from piranha_firmware.table._way import Way
 from piranha_rules.cues import Cue
 from piranha_rules.game import Game, Opening
@@ -48,3 +49,4 @@ class TableConfig:
     which_die: str = "ask"  # or always the "button", or always the "real" one
     raises_doubts: bool = True  # or else a recording tells of each one, and of its answer
     last_ways: Mapping[str, Way] = field(default_factory=dict)  # by game, before power-on
+    new_firsts: Callable[[], Sequence[Deed]] = list  # of the game that has just ended

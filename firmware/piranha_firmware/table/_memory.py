@@ -1,21 +1,29 @@
 """What the companion remembers from earlier games, as it is told at the end of one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from piranha_firmware.table import lines
-from piranha_firmware.table._state import TableState
+from piranha_firmware.table._firsts import Deed, firsts_of
 from piranha_rules._match import TOGETHER, is_decided, match_score, scored
-from piranha_rules.cues import ME, Cue
+from piranha_rules._who import child_called, childrens_names
+from piranha_rules.cues import ME, Cue, together
 from piranha_rules.record import Record
 
 
-def remembered(table: TableState) -> Iterator[Cue]:
-    assert table.game.record
-    yield from _match(table.game.record)
+def cheer_firsts(record: Record[Any], deeds: Sequence[Deed]) -> Iterator[Cue]:
+    """One sentence for each kind. A seat that has changed hands has another name by now."""
+    names = childrens_names(record.seating)
+    seated = [d for d in deeds if child_called(names.get(d.player, "")) == child_called(d.name)]
+    for first in firsts_of(record.game):
+        match sorted({deed.player for deed in seated if deed.first is first}):
+            case [player]:
+                yield first.for_one(player=player)
+            case [_, *_] as players:
+                yield first.for_several(players=together(players))
 
 
-def _match(record: Record[Any]) -> Iterator[Cue]:
+def tell_match(record: Record[Any]) -> Iterator[Cue]:
     """Only once there is more to tell than the verdict has told, and never who has none."""
     scorers, score = scored(record), match_score(record)
     as_a_team = TOGETHER in scorers

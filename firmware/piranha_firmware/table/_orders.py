@@ -1,7 +1,8 @@
 """Which of a grown-up's orders can be carried out."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -47,8 +48,15 @@ class Situation:
 
 def check(now: Situation, order: Order) -> None:
     """Raise UserError unless the order makes sense now. Changes nothing."""
-    try:
+    with refusing():
         _check(now, order)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turns the reason in a ValueError into a sentence for the grown-up."""
+    try:
+        yield
     except ValueError as error:
         raise UserError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
 

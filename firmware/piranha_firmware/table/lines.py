@@ -90,6 +90,11 @@ CHILDREN_PULL = line("children_pull")
 SURPRISE_PULL = line("surprise_pull")
 SERVO_PULLS = line("servo_pulls")
 
+# A child's first win
+FIRST_WIN = line("first_win")  # only a label, for the page
+FIRST_WIN_FOR = line("first_win_for", player=PLAYERS)
+FIRST_WINS_FOR = line("first_wins_for", players=PLAYERS)
+
 # The match
 _WINS = range(1, WINS_IN_A_MATCH + 1)
 HAS_WINS = line("has_wins", player=PLAYERS, count=_WINS)

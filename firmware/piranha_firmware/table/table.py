@@ -64,6 +64,11 @@ class Table:
         dialogue.acknowledge_tap()
         return dialogue.take_effects()
 
+    def take_renamed(self, record: Record[Any] | None) -> None:
+        """The same game under other names. Any scene may hold the old ones, so it is dropped."""
+        self.state.game.take_renamed(record)
+        self._interrupt(until_heard(self.state.dialogue))
+
     def _then_play(self, first: Scene[Any]) -> Scene[None]:
         yield from first
         while True:

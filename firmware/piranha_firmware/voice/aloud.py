@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.errors import DeviceAbsent, DeviceFault, UserError
 from piranha_firmware.ports import Clock
 from piranha_firmware.settings.schema import Sound as SoundSettings
 from piranha_firmware.table.inputs import Health
+from piranha_firmware.text import reason
 from piranha_firmware.voice import espeak
 from piranha_firmware.voice.audio import Samples, silence
-from piranha_firmware.voice.cache import SentenceCache
+from piranha_firmware.voice.cache import SentenceCache, empty_cache
 from piranha_firmware.voice.captions import CaptionVoice, _key_phrase, _key_word_s, length_s
 from piranha_firmware.voice.effects import effect
 from piranha_firmware.voice.phrasebook import Phrase, Phrasebook
@@ -111,6 +112,19 @@ class AloudVoice(CaptionVoice):
         if names != self._names:
             self._names = dict(names)
             self._prepare_soon()
+
+    def forget_other_names(self) -> None:
+        """A file's name does not tell what it says, so only those known to be harmless stay."""
+        self._worker.submit(lambda: None).result()  # by now no old name is being rehearsed
+        harmless: set[Path] = set()
+        if rehearsal := self._rehearsal:
+            for names in ({}, self._names):
+                sentences = repertoire(self._scripts, self._phrasebook.language, names)
+                harmless.update(map(rehearsal.cache.path_of, sentences))
+        try:
+            empty_cache(self._data_folder, but=harmless)
+        except OSError as error:
+            raise UserError(f"The old name's speech cannot be deleted: {reason(error)}.") from None
 
     def adjust(self, *, volume: int, brief: bool, language: str) -> None:
         language_changed = language != self._phrasebook.language

@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from piranha_firmware.errors import DeviceFault
@@ -17,6 +17,13 @@ MAX_BYTES = 200_000_000
 SPARE_DISK_BYTES = 100_000_000  # saved games matter more than a nice voice
 
 
+def empty_cache(data_folder: Path, but: Collection[Path]) -> None:
+    """Raises OSError."""
+    for path in list(data_folder.glob("voice/cache-*/*")):
+        if path not in but:
+            path.unlink(missing_ok=True)
+
+
 class SentenceCache:
     def __init__(self, data_folder: Path, model: Model, max_bytes: int = MAX_BYTES) -> None:
         self.model = model
@@ -26,7 +33,7 @@ class SentenceCache:
         self._used_bytes: int | None = None
 
     def get(self, sentence: str) -> Samples | None:
-        path = self._path(sentence)
+        path = self.path_of(sentence)
         try:
             return decode(path.read_bytes())
         except OSError:
@@ -38,7 +45,7 @@ class SentenceCache:
 
     def lacking(self, sentences: Iterable[str]) -> list[str]:
         """Those still to be rendered. All of them are needed, so none is thrown out for room."""
-        paths = {sentence: self._path(sentence) for sentence in sentences}
+        paths = {sentence: self.path_of(sentence) for sentence in sentences}
         self._needed |= frozenset(paths.values())
         present = set(self._folder.glob("*.wav"))
         return [sentence for sentence, path in paths.items() if path not in present]
@@ -49,7 +56,7 @@ class SentenceCache:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._make_room(len(wav))
-            write_atomically(self._path(sentence), wav)
+            write_atomically(self.path_of(sentence), wav)
         except OSError as error:
             raise DeviceFault(
                 f"Speech cannot be saved in {self._folder}: {reason(error)}.",
@@ -71,6 +78,6 @@ class SentenceCache:
                 raise DeviceFault("The voice's cache is full.", "Choose a quicker voice.")
         self._used_bytes += size
 
-    def _path(self, sentence: str) -> Path:
+    def path_of(self, sentence: str) -> Path:
         digest = hashlib.sha256(f"{self.model.edition}\n{sentence}".encode()).hexdigest()
         return self._folder / f"{digest[:24]}.wav"

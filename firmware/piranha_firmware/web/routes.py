@@ -24,6 +24,7 @@ from piranha_firmware.table import inputs
 from piranha_firmware.voice import sound_wav
 from piranha_firmware.web import messages
 from piranha_firmware.web._aiming import AimingRoutes
+from piranha_firmware.web._children import children_routes
 from piranha_firmware.web.feed import Feed
 from piranha_firmware.web.guards import COOKIE, refusal
 from piranha_firmware.web.messages import read, reply
@@ -73,6 +74,7 @@ def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Sta
         routes=[
             *(Route(path, answer, methods=["GET"]) for path, answer in gets.items()),
             *(Route(path, answer, methods=["POST"]) for path, answer in posts.items()),
+            *children_routes(api),
             *(Mount(f"/games/{name}", StaticFiles(directory=path)) for name, path in pages.items()),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],

@@ -17,6 +17,7 @@ from piranha_rules.game import (
 )
 from piranha_rules.referee import Foul, Layout, Odds, Option, Watch
 from piranha_rules.river import _variant_story, _variants, asks, evidence, lines
+from piranha_rules.river._firsts import FIRSTS
 from piranha_rules.river._tale import STORY
 from piranha_rules.river.board import COLOURS, FLIPPED, SAFE, Position, write_river
 from piranha_rules.river.facts import FACTS
@@ -99,5 +100,6 @@ PIRANHA_PANIC = Game(
     view=view,
     free_seats=free_seats,
     follows_real_die=True,
+    firsts=FIRSTS,
     story=STORY,
 )

@@ -22,6 +22,14 @@ MEANEST_FACE = line("meanest_face")  # everyone pull a piranha face; whose is me
 ROLL_OFF = line("roll_off")  # can't decide: the first to roll a piranha starts
 GOAL = rule("goal", count=(1, 2, 3))  # first to get this many fish to the safe area wins
 
+# A child's firsts: a label for the page, and the cheer at the end for one child or for several
+FIRST_HOME = line("first_home")
+FIRST_HOME_FOR = line("first_home_for", player=COLOURS)
+FIRST_HOMES_FOR = line("first_homes_for", players=())
+FIRST_ESCAPE = line("first_escape")  # from all four piranhas
+FIRST_ESCAPE_FOR = line("first_escape_for", player=COLOURS)
+FIRST_ESCAPES_FOR = line("first_escapes_for", players=())
+
 # Rolling
 ROLL_AGAIN = line("roll_again", player=COLOURS)  # after a piranha: tap to roll again
 SWIM = line("swim", colour=COLOURS, count=(1, 2))  # "Two! Swim a green fish two spaces."

@@ -31,6 +31,12 @@ def history(folder):
     return list(read_history(folder))
 
 
+def traces(folder, word):
+    """The files that have these letters anywhere in their bytes, in any case."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.name for path in files if word.encode() in path.read_bytes().lower()}
+
+
 def fill(folder, *games):
     with Store.open(folder) as store:
         store.append(events(*games))

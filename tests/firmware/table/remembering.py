@@ -1,5 +1,8 @@
 """Short games, for stories about what is remembered from one to the next."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from piranha_firmware.runtime._children_api import ChildrenApi
 from piranha_firmware.table.inputs import Seat
 from tests.rules.positions import BARE
 
@@ -24,3 +27,20 @@ def ending(room):
 def rematch(room):
     room.answer("same")
     room.until(lambda: room.game.playing)
+
+
+def from_the_page(room, call):
+    """The page's calls wait for the loop, which here goes on in the test's own thread."""
+    with ThreadPoolExecutor(1) as page:
+        asked = page.submit(call, ChildrenApi(room.loop))
+        while wait([asked], 0.001).not_done:
+            room.loop.turn()
+    room.step()
+    return asked.result()
+
+
+def firsts(room):
+    """By name, once every game has been read."""
+    while (shown := from_the_page(room, ChildrenApi.children))["reading"]:
+        room.until(lambda: not room.loop.memory.is_reading, limit_s=3600)
+    return {c["name"]: [first["key"] for first in c["firsts"]] for c in shown["children"]}

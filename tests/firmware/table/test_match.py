@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from piranha_firmware.store import Store
-from piranha_firmware.table.inputs import Command, Join, Seat
+from piranha_firmware.table.inputs import Command, Join, RecordedFacts, Seat
 from piranha_rules._match import match_score
+from piranha_rules.facts import Won
 from tests.firmware.room import Room
-from tests.firmware.table.remembering import BEN, MIA, rematch, win
+from tests.firmware.table.remembering import BEN, MIA, ending, rematch, win
 
 
 def score(room):
@@ -99,3 +100,14 @@ def test_a_game_that_the_release_began_is_in_no_match(tmp_path):
     rematch(room)
     assert room.game.record.started.match == {}
     room.store.close()
+
+
+def test_a_team_that_loses_hears_no_score_and_keeps_its_wins():
+    room = Room(camera=False).start(MIA, BEN, variant="team")
+    for _ in range(2):
+        said = win(room, "green", "yellow")
+        rematch(room)
+    assert "That's two wins together!" in said
+    room.press(RecordedFacts((Won(()),)))
+    assert "wins" not in ending(room)
+    assert score(room) == {"together": 2}

@@ -50,6 +50,20 @@ def test_names_are_rendered_when_the_players_sit_down(room, piper, data):
     assert pitch_hz(here.hear(STARTS(player="green"))) == PIPER_HZ
 
 
+def test_the_speech_of_a_forgotten_name_is_deleted_and_the_rest_is_kept(room, piper, data):
+    cache = SentenceCache(data, installed(data))
+    here = room(scripts=[SMALL]).warm_up()
+    for names in ({"green": "Mia", "yellow": "Ben"}, {"green": "", "yellow": "Ben"}):
+        here.voice.seat(names)
+        wait_until(lambda names=names: not cache.lacking(repertoire([SMALL], "en", names)))
+    assert cache.get("Mia goes first!") is not None
+
+    here.voice.forget_other_names()
+
+    everyone = [f"{name} goes first!" for name in ("Mia", "Ben", "Green")]
+    assert cache.lacking(everyone) == ["Mia goes first!"]
+
+
 def test_what_is_heard_every_turn_is_rendered_first():
     order = repertoire(SCRIPTS, "en", {"green": "Mia", "yellow": ""}).index
     assert order("Mia, tap to roll.") < 40

@@ -23,8 +23,9 @@ from piranha_firmware.web.feed import MAX_STREAMS
 from piranha_rules.seals.house import HouseRules as SealRules
 from tests.firmware.web.fakes import FakeApi
 
-READS = ["events", "camera", "corners", "games", "past-games", "sounds/chime"]
+READS = ["events", "camera", "corners", "games", "past-games", "sounds/chime", "children"]
 WRITES = ["press", "order/wish", "adjust", "corners", "findings", "toy", "forget"]
+WRITES += ["children/rename", "children/forget", "children/forget-all"]
 TAP = {"press": "tap"}
 
 

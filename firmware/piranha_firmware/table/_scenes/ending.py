@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from piranha_firmware.table import lines
-from piranha_firmware.table._memory import remembered
+from piranha_firmware.table._memory import cheer_firsts, tell_match
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._scenes.waiting import until_heard
 from piranha_firmware.table._state import Scene, TableState
@@ -53,5 +53,6 @@ def _winners(winners: tuple[str, ...], seating: Started) -> Cue:
 def _afterword(table: TableState) -> Iterator[Cue | Sound]:
     record = table.game.record
     assert record
+    yield from cheer_firsts(record, table.config.new_firsts())  # before a tap can cut them off
     yield from record.afterword or (lines.WELL_PLAYED(),)
-    yield from remembered(table)
+    yield from tell_match(record)

@@ -48,6 +48,10 @@ class CurrentGame:
         return self.record if self.playing else None
 
     @property
+    def names(self) -> dict[str, str]:
+        return _names_of(self.record.seating) if self.record else {}
+
+    @property
     def can_undo(self) -> bool:
         """Also just after a win, which may have been a misreading."""
         return bool(self.record and self.record.can_undo and (self.playing or self._just_won))
@@ -105,9 +109,11 @@ class CurrentGame:
         self._dialogue.forget_lines()
         self.keep((joined,), lead=(Sound.CHIME, lines.JOINED(player=joined.player)))
 
+    def take_renamed(self, record: Record[Any] | None) -> None:
+        self.record = record
+
     def _introduce(self, seating: Started) -> None:
-        names = childrens_names(seating)
-        self._dialogue.do(Introduce({p: names.get(p, "") for p in seating.players}))
+        self._dialogue.do(Introduce(_names_of(seating)))
 
     def finish(self) -> None:
         assert self.record
@@ -165,3 +171,8 @@ class CurrentGame:
 
     def note_tray_cleared(self) -> None:
         self.tray_was_cleared = True
+
+
+def _names_of(seating: Started) -> dict[str, str]:
+    """Every seat, as the voice takes them."""
+    return dict.fromkeys(seating.players, "") | dict(childrens_names(seating))

@@ -11,6 +11,7 @@ import { art, byId, el } from "./dom.js";
 import { gameOf } from "./games.js";
 import { showGrownUps } from "./grown-ups.js";
 import { showJoin } from "./join.js";
+import { showMatch } from "./match.js";
 import { showNewGame } from "./new-game.js";
 import "./past-games.js";
 import { showPlayers } from "./players.js";
@@ -21,6 +22,7 @@ import { speak } from "./voice.js";
 
 const PARTS = [
   showPlayers,
+  showMatch,
   showTalk,
   showDie,
   showButton,

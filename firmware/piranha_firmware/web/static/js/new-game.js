@@ -17,6 +17,13 @@ export function showNewGame(state) {
   table = state.table;
 }
 
+/** They may hold a name that has been changed or forgotten. */
+export function forgetDrafts() {
+  drafts.clear();
+  draft = null;
+  byId("draft").replaceChildren();
+}
+
 function ownDiePart({ follows_real_die, real_die }, last) {
   const checked = Boolean(follows_real_die && (last?.real_die ?? real_die));
   const box = el("input", { type: "checkbox", checked });

@@ -1,9 +1,11 @@
 // Past games, and how many each player has won.
 
 import { request } from "./api.js";
+import { showChildren } from "./children.js";
 import { art, byId, el, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
-import { creditOf } from "./players.js";
+import { creditOf, portraitOf } from "./players.js";
+import { replayButton } from "./replay.js";
 
 const GAMES_SHOWN = 50;
 
@@ -46,24 +48,25 @@ function gameRow(game) {
     {},
     art(logo),
     el("span", {}, el("strong", {}, outcome), el("small", {}, details)),
+    replayButton(game),
   );
 }
 
-byId("open-past-games").onclick = async () => {
+function winsTile(winner) {
+  const { name, count } = winner;
+  const wins = `${count} ${count === 1 ? "win" : "wins"}`;
+  return el("li", {}, portraitOf(winner), el("bdi", {}, name), el("strong", {}, wins));
+}
+
+async function showPastGames() {
   const games = (await request("past-games"))?.value;
   if (!games) return;
-  byId("wins").replaceChildren(
-    ...tally(games).map(({ player, computer, name, count }) =>
-      el(
-        "li",
-        {},
-        computer ? art("robot", "icon") : art(player),
-        el("bdi", {}, name),
-        el("strong", {}, `${count} ${count === 1 ? "win" : "wins"}`),
-      ),
-    ),
-  );
+  byId("wins").replaceChildren(...tally(games).map(winsTile));
   const rows = games.slice(0, GAMES_SHOWN).map(gameRow);
   byId("games-played").replaceChildren(...(rows.length ? rows : [el("li", {}, "No games yet.")]));
   openDialog("past-games");
-};
+  showChildren();
+}
+
+byId("open-past-games").onclick = showPastGames;
+byId("past-games").addEventListener("names-changed", showPastGames);

@@ -9,12 +9,14 @@ export const nameOf = (seat) => seat.name || capital(seat.player);
 /** Who gets a seat's win. The computer is one player, whichever colours it takes. */
 export const creditOf = (seat) => (seat.computer ? "Computer" : nameOf(seat));
 
-export function showPlayers({ table: { board }, game }) {
+export const portraitOf = (seat) => (seat.computer ? art("robot", "icon") : art(seat.player));
+
+export function showPlayers({ table: { board, match }, game }) {
   const seats = board?.players ?? [];
   const playing = (seat) =>
     board.winners ? board.winners.includes(seat.player) : board.turn === seat.player;
   const scores = seats.map((seat) => game.score(board, seat.player));
-  fill(byId("players"), [seats, seats.map(playing), scores], () =>
+  fill(byId("players"), [seats, seats.map(playing), match, scores], () =>
     seats.map((seat, index) =>
       el(
         `li.paint-${seat.player}`,
@@ -28,11 +30,17 @@ export function showPlayers({ table: { board }, game }) {
             art("robot", "icon"),
           ),
         scores[index] && pearls(scores[index]),
+        matchWins(match[seat.computer ? "me" : seat.player]),
       ),
     ),
   );
   byId("welcome").hidden = Boolean(board);
   showWinners(board, game);
+}
+
+function matchWins(count) {
+  const properties = { role: "img", "aria-label": `Wins in this match: ${count}` };
+  return count && el("span.match-wins", properties, art("cup", "icon"), count);
 }
 
 function pearls({ safe, needed }) {

@@ -1,0 +1,86 @@
+// Each named child's firsts, and renaming or forgetting them.
+
+import { request } from "./api.js";
+import { byId, el, fill, makeSure, pause } from "./dom.js";
+import { forgetDrafts } from "./new-game.js";
+
+const CHANGE_PATIENCE_MS = 120_000; // every stored game is written again
+const READ_AGAIN_MS = 1000;
+const dialog = byId("past-games");
+let looks = 0;
+
+async function change(what, body) {
+  const controls = byId("children");
+  controls.disabled = true;
+  const done = await request(`children/${what}`, body, CHANGE_PATIENCE_MS);
+  controls.disabled = false;
+  if (!done) return;
+  forgetDrafts();
+  dialog.dispatchEvent(new Event("names-changed"));
+}
+
+async function forget(question, what, body) {
+  if (await makeSure(question, "Forget", "Keep")) change(what, body);
+}
+
+function renamer(name, row) {
+  const input = el("input", {
+    value: name,
+    maxLength: 24,
+    required: true,
+    autocomplete: "off",
+    "aria-label": `A new name for ${name}`,
+  });
+  const form = el(
+    "form",
+    {},
+    input,
+    el("button", {}, "Save"),
+    el("button", { type: "button", onclick: () => form.replaceWith(row) }, "Cancel"),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (input.value === name) form.replaceWith(row);
+    else change("rename", { name, to: input.value });
+  };
+  row.replaceWith(form);
+  input.select();
+}
+
+function firstRow({ title, at }) {
+  const day = new Date(at).toLocaleDateString([], { dateStyle: "medium" });
+  return el("li", {}, el("span", {}, title), el("small", {}, day));
+}
+
+function childRow({ name, firsts }) {
+  const question = `Forget ${name}? The name and its firsts go for good. The games stay.`;
+  const action = (words, label, onclick) => el("button", { "aria-label": label, onclick }, words);
+  const row = el(
+    "div",
+    {},
+    el("bdi", {}, name),
+    action("Rename", `Rename ${name}`, () => renamer(name, row)),
+    action("Forget", `Forget ${name}`, () => forget(question, "forget", { name })),
+  );
+  const shown = firsts.length
+    ? el("ul.firsts", {}, ...firsts.map(firstRow))
+    : el("small", {}, "Every first is still to come.");
+  return el("li", {}, row, shown);
+}
+
+/** Asks again while the companion is still reading through the stored games. */
+export async function showChildren() {
+  const look = ++looks;
+  while (look === looks && dialog.open) {
+    const { children, reading } = (await request("children"))?.value ?? {};
+    if (!children || look !== looks) return;
+    fill(byId("child-list"), children, () => children.map(childRow));
+    byId("no-children").hidden = reading || children.length > 0;
+    byId("still-reading").hidden = !reading;
+    if (!reading) return;
+    await pause(READ_AGAIN_MS);
+  }
+}
+
+byId("forget-children").onclick = () =>
+  forget("Forget every child? Names and firsts go for good. The games stay.", "forget-all", {});
