@@ -1,5 +1,7 @@
 """What a person does on the page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from piranha_firmware.table.inputs import NewGame, Seat
@@ -26,7 +28,7 @@ def choose_and_listen(page, key):
 def roll(page, table, face, player):
     """Waits as a child would, for the button to light up."""
     expect(page.locator("#players [aria-current=true]")).to_contain_text(player)
-    expect(page.locator("#button[data-glow=on]")).to_have_text("Roll")
+    expect(page.locator("#button[data-glow=on]")).to_have_text(re.compile("^(Roll|Würfeln)$"))
     table.faces.append(face)
     page.keyboard.press("Space")
     expect(page.locator("#die")).to_have_accessible_name(f"The die shows {face}")
