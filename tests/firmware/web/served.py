@@ -46,6 +46,7 @@ class Served:
     profiles: Profiles
     faces: list[str]  # what the die will show next
     voice: CaptionVoice
+    clock: FakeClock
 
 
 class NoSpeaker(CaptionVoice):
@@ -95,7 +96,7 @@ def served(folder, *, toy_on_page=True, seed=1, port=0):
     thread.start()
     server = serve(api, pairing, Page(port=port), stage if toy_on_page else None)
     try:
-        yield Served(server.url, stage, api, pairing, profiles, faces, voice)
+        yield Served(server.url, stage, api, pairing, profiles, faces, voice, clock)
     finally:
         server.close()
         stopping.set()
