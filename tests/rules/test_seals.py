@@ -1,6 +1,6 @@
 import pytest
 
-from piranha_rules.facts import Rolled, Started
+from piranha_rules.facts import Rolled, Started, Undone
 from piranha_rules.record import Record
 from piranha_rules.referee import judge
 from piranha_rules.seals.facts import Checked, Counted, Fed, Lifted, Revealed, Slid
@@ -90,6 +90,12 @@ def test_a_miscounted_fish_is_played_out():
     record.add((Checked(all_gone=False),))
     feed(record, "blue")
     assert record.ask.choices[0].key == "all_gone"
+
+
+def test_a_feeding_that_the_release_undid_is_still_not_counted():
+    facts = (Rolled("penguin", "fish"), Fed("blue"), Undone(1), Fed("red"))
+    record = Record(I_WANT_FISH, Started(KEEPERS[:2], "seals", {"fish": 1}), facts)
+    assert finish(record, "blue", "red") == ("otter",)
 
 
 def test_nothing_shown_or_said_before_the_end_depends_on_who_ate_what():

@@ -41,7 +41,7 @@ ONE_SEAL_ONLY = line("one_seal_only")  # just one seal is fed in a turn
 WENT_IN = line("went_in", seal=SEAL_COLOURS)  # asks: did a fish go into this seal?
 NONE_WENT_IN = line("none_went_in")  # asks: or did none?
 STILL_COUNTS = line("still_counts")  # a swallowed fish cannot come out, so it counts
-ALREADY_FED = line("already_fed")  # likewise, and it was this turn's fish: feed no other
+ALREADY_FED = line("already_fed")  # likewise, and it was this turn's fish
 OPEN_AGAIN = line("open_again", seal=SEAL_COLOURS)
 SHUT_AGAIN = line("shut_again", seal=SEAL_COLOURS)
 

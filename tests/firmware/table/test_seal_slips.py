@@ -7,7 +7,9 @@ import pytest
 from piranha_firmware.errors import UserError
 from piranha_firmware.sim._cupboard import NAME
 from piranha_firmware.table._orders import Situation, check
-from piranha_firmware.table.inputs import Command, Correct, Seat, Teach
+from piranha_firmware.table.inputs import Command, Correct, RecordedFacts, Seat, Teach
+from piranha_rules.facts import Undone
+from piranha_rules.seals.facts import Doubted
 from tests.firmware.seal_family import SealFamily
 
 NO_FISH = dict.fromkeys(("red", "yellow", "green", "blue"), 0)
@@ -181,6 +183,16 @@ def test_a_correction_ends_the_feeding_or_takes_it_up_again_and_tells_no_count(f
 def test_a_correction_that_cannot_be_is_refused(family, fish, why):
     with pytest.raises(UserError, match=why):
         check(Situation.of(family.table), Correct({"mouths": ALL_OPEN, **fish}))
+
+
+def test_a_recording_has_only_the_doubts_that_it_tells_of(family):
+    family.table.config.raises_doubts = False
+    family.toy.slide("red")
+    family.hear("open_again")
+    family.toy.slide("red")
+    feed(family, "blue")
+    family.press(RecordedFacts((Undone(1), Doubted(("blue",), after_undo=True))))
+    assert family.kinds == ["started", "rolled", "fed", "undone", "doubted"]
 
 
 def test_the_toy_is_the_same_after_a_look_at_the_other_one(family):

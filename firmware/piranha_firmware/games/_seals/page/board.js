@@ -39,7 +39,8 @@ export function sealBoard(slide) {
       drawn.classList.toggle("counted", count !== undefined);
       drawn.ariaLabel = `${capital(seal)} seal, ${count === undefined ? `mouth ${mouths[seal]}` : `${count} fish`}`;
       fill(drawn.querySelector(".catch"), count ?? 0, () => times(count ?? 0, () => art("sprat")));
-      drawn.querySelector(".label").textContent = seal in told ? `${seal}: ${count}` : seal;
+      const name = capital(seal);
+      drawn.querySelector(".label").textContent = seal in told ? `${name}: ${count}` : name;
     });
     if (!slide) element.ariaLabel = [...pool.children].map((seal) => seal.ariaLabel).join("; ");
   }
