@@ -2,6 +2,7 @@
 
 import os
 import struct
+import sys
 import time
 from contextlib import suppress
 
@@ -17,6 +18,8 @@ FOCUS_S = 3.0
 
 def avoid_flicker(path: str, mains_hz: int) -> None:
     """OpenCV has no property for this control, so it is set through a handle of our own."""
+    if sys.platform != "linux":
+        return
     import fcntl  # which Windows lacks
 
     control = struct.pack("Ii", V4L2_CID_POWER_LINE_FREQUENCY, POWER_LINE_MENU[mains_hz])

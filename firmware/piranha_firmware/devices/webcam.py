@@ -70,7 +70,7 @@ class Webcam:
         self._video = _open(source)
         # On Windows, OpenCV also sends the lens to infinity when it stops the autofocus.
         self._lens = Lens(self._video) if _LINUX else None
-        if _LINUX and mains_hz is not None:
+        if mains_hz is not None:
             avoid_flicker(str(_path(source)), mains_hz)
         self._changed = threading.Condition()
         self._grabs_to_go = 0
