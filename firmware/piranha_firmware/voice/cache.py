@@ -13,7 +13,7 @@ from piranha_firmware.voice.piper import Model
 from piranha_vision._files import write_atomically
 
 VERSION = 1
-MAX_BYTES = 200_000_000
+MAX_BYTES = 400_000_000
 SPARE_DISK_BYTES = 100_000_000  # saved games matter more than a nice voice
 
 

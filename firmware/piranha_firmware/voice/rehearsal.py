@@ -26,7 +26,7 @@ def repertoire(scripts: Sequence[Script], language: str, names: Mapping[str, str
         someone_else = bool(names and named) and not seated
         heard_often = len(full.variants(cue)) > 1  # that is why it has variants
         one_of_many = sum(map(len, cue.line.slots.values())) > 8
-        return someone_else, not heard_often, not seated, one_of_many
+        return someone_else, cue.line.is_flourish, not heard_often, not seated, one_of_many
 
     return list(
         dict.fromkeys(

@@ -8,8 +8,8 @@ from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.games._registry import SCRIPTS
 from piranha_firmware.table import lines as table
 from piranha_firmware.table.inputs import Health
-from piranha_firmware.voice.audio import encode
-from piranha_firmware.voice.cache import SentenceCache
+from piranha_firmware.voice.audio import RATE_HZ, encode
+from piranha_firmware.voice.cache import MAX_BYTES, SentenceCache
 from piranha_firmware.voice.piper import choose_model, models_folder
 from piranha_firmware.voice.rehearsal import Rehearsal, repertoire
 from piranha_rules.cues import Script
@@ -72,8 +72,17 @@ def test_what_is_heard_every_turn_is_rendered_first():
         < order("Swim a green fish two spaces.")
         < order("Shall I switch off?")
         < order("Find the green fish on the top row.")
+        < order("Mia was never caught!")
         < order("Otter, tap to roll.")
     )
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_the_cache_has_room_for_every_sentence_and_four_names(language):
+    names = {colour: f"Alexandra {colour}" for colour in ("yellow", "orange", "purple", "green")}
+    sentences = {*repertoire(SCRIPTS, language, {}), *repertoire(SCRIPTS, language, names)}
+    slow_s = sum(len(sentence) / 12 + 0.35 for sentence in sentences)
+    assert slow_s * RATE_HZ * 2 < MAX_BYTES
 
 
 def test_a_voice_that_will_not_load_leaves_espeak_speaking(room, piper, data):

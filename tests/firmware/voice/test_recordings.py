@@ -7,6 +7,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.table import lines as table
 from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, encode, silence
 from piranha_firmware.voice.recordings import MAX_RECORDING_BYTES, read_recording
+from piranha_rules.river._tale import lines as story
 from tests.firmware.voice.fakes import ESPEAK_HZ, pitch_hz, tone
 
 PCM, FLOAT = 1, 3
@@ -86,3 +87,12 @@ def test_a_huge_recording_is_refused_unread(folder):
         file.truncate(MAX_RECORDING_BYTES + 1)
     with pytest.raises(UserError, match="larger than 40 MB"):
         read_recording(folder / "a.wav")
+
+
+def test_a_family_can_record_the_story(room, folder):
+    (folder / "river_story.so_close-ben.wav").write_bytes(encode(tone(700)))
+    (folder / "river_story.caught_in_all.wav").write_bytes(encode(tone(900)))
+    here = room().warm_up()
+    here.voice.seat({"yellow": "Ben"})
+    assert pitch_hz(here.hear(story.SO_CLOSE(player="yellow"))) == 700
+    assert pitch_hz(here.hear(story.CAUGHT_IN_ALL(count=5))) == 900

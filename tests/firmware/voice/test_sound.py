@@ -145,3 +145,10 @@ def test_a_voice_opens_on_a_machine_with_nothing(programs, data):
     wait_until(lambda: voice.health is Health.ABSENT)
     assert voice.say((table.GOODBYE(),)) == "Goodbye! Thanks for playing."
     voice.close()
+
+
+def test_the_chimes_before_a_win_end_higher_and_louder():
+    chimes = [decode(sound_wav(s)) for s in (Sound.CHIME, Sound.NEAR, Sound.NEARER, Sound.NEAREST)]
+    pitches = [pitch_hz(chime[len(chime) * 6 // 10 :]) for chime in chimes]
+    peaks = [np.abs(chime).max() for chime in chimes]
+    assert (pitches, peaks) == (sorted(set(pitches)), sorted(set(peaks)))

@@ -24,6 +24,7 @@ from piranha_rules.seals.house import HouseRules as SealRules
 from tests.firmware.web.fakes import FakeApi
 
 READS = ["events", "camera", "corners", "games", "past-games", "sounds/chime", "children"]
+READS += ["past-games/1"]
 WRITES = ["press", "order/wish", "adjust", "corners", "findings", "toy", "forget"]
 WRITES += ["children/rename", "children/forget", "children/forget-all"]
 TAP = {"press": "tap"}

@@ -7,11 +7,11 @@ from statistics import mean
 import pytest
 
 from piranha_rules.cues import Cue, Sound
-from piranha_rules.facts import Rolled
+from piranha_rules.facts import Rolled, Won
 from piranha_rules.record import Record
 from piranha_rules.river import lines as river
 from piranha_rules.river._tale import STORY
-from piranha_rules.river.facts import Attacked, Moved, Swam, Tidied
+from piranha_rules.river.facts import Amended, Attacked, Moved, Swam, Tidied
 from tests.rules.positions import BARE, game, keys
 from tests.rules.story.family import RiverFamily, any_river_family
 from tests.rules.story.river_truth import PRAISE, RECAPS, REMARKS
@@ -102,6 +102,12 @@ def test_it_is_the_same_fish_only_if_no_other_was_waiting(safe, remarks):
     record.add((Attacked(("a1",)), Tidied(), Rolled("yellow", "fish"), Rolled("green", "1")))
     record.add((Moved("green", "start", "b1"), Rolled("yellow", "piranha"), Rolled("yellow", "1")))
     assert keys(flourishes(record.add((Attacked(("b1",)),))[1])) == remarks
+
+
+def test_a_move_that_was_changed_is_not_part_of_the_story():
+    record = game("Y.../..../.G../..../....", "2")
+    record.add((Moved("green", "b3", "b5"), Amended("green", "b3", "c4"), Won(("yellow",))))
+    assert keys(record.afterword)[0] == "no_attack"
 
 
 @pytest.mark.parametrize(
