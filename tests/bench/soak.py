@@ -10,10 +10,21 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from piranha_firmware.table._way import Way
 from tests.firmware.mishaps import noisy_room, unlucky_game
 from tests.firmware.picture_room import PictureRoom
 
 MOST_GROWTH = 1.1
+# Seven, so that each meets every number of players and both games.
+WAYS = (
+    Way(),
+    Way("team"),
+    Way("quick"),
+    Way(head_start="yellow", pulled_by="surprise"),
+    Way(),
+    Way("team-hard", pulled_by="children"),
+    Way("quick", head_start="orange"),
+)
 
 
 def resident_mb():
@@ -26,7 +37,7 @@ def soak(name, games, make_room, *, may_misjudge=False):
     for seed in range(games):
         with tempfile.TemporaryDirectory() as folder:
             try:
-                totals.update(unlucky_game(Path(folder), seed, make_room))
+                totals.update(unlucky_game(Path(folder), seed, make_room, WAYS[seed % len(WAYS)]))
             except AssertionError as objection:
                 print(f"seed {seed}: {objection}")
                 totals["broken promises"] += 1

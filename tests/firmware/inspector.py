@@ -12,6 +12,7 @@ WARNING = [("table.hands_back", None), *(("table.countdown", count) for count in
 LONGEST_SIGNAL_S = 3.2
 HAND_S, BAD_CAMERA_S = 0.2, 0.3  # for which the signal may go on
 SLACK_S = 0.001
+CALLS_TO_A_CHILD = ("river.your_pull", "river.pull_for_me", "river.thrower_pulls")
 
 
 class Inspector:
@@ -21,6 +22,7 @@ class Inspector:
         self._heard = []  # since the last press, hush or power cut
         self._asked_and_tapped = self._asked = False
         self._needs_tap = True
+        self._child_was_called = False  # in this attack, whatever has been undone or switched off
         self._signal_s = self._hand_s = self._bad_camera_s = None
         self._blind = room.settings.camera.source == "none"
         self.cuts = 0
@@ -61,11 +63,13 @@ class Inspector:
             cues = [part for part in effect.speech if isinstance(part, Cue)]
             self._heard += [(cue.line.key, cue.values.get("count")) for cue in cues]
             self._asked |= any(cue.line.key == "river.loaded" for cue in cues)
+            self._child_was_called |= any(cue.line.key in CALLS_TO_A_CHILD for cue in cues)
         elif effect is Do.HUSH:
             self._heard.clear()
         elif isinstance(effect, Keep):
             kind = type(effect.facts[0]).__name__
             self._needs_tap = kind != "Rolled"
+            self._child_was_called &= kind not in ("Tidied", "Placed")
             self._asked = self._asked_and_tapped = False
 
     def _note_pull(self):
@@ -80,6 +84,8 @@ class Inspector:
         faces = [f.face for f in room.game.record.facts if hasattr(f, "face")]
         assert room.stage.game == "piranha", "the servo moved in a game with no lever"
         assert room.view["piranhas"], "the servo moved outside an attack"
+        assert room.game.record.started.pulled_by != "children", "the children were to pull"
+        assert not self._child_was_called, "the servo moved on a child's pull"
         assert faces[-2] == "piranha", "no piranha was rolled"
         counted = [cue for cue in self._heard if cue in WARNING]
         assert counted[-4:] == WARNING, "the countdown was not heard whole"
@@ -93,6 +99,18 @@ class Inspector:
             assert len(room.toy.state.slots) == wanted, "the wrong number was loaded"
         self._heard.clear()
         self.pulls += 1
+
+
+class Catch:
+    """Counts the fish that flipped spaces have really dumped. Let it `look` at every step."""
+
+    def __init__(self, toy):
+        self._toy, self._fish, self.count = toy, (), 0
+
+    def look(self):
+        state = self._toy.state
+        self.count += sum(space in state.flipped for space, _ in self._fish)
+        self._fish = state.fish
 
 
 def wrong_moves(room):

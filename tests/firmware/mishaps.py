@@ -6,11 +6,13 @@ from collections import Counter
 from functools import partial
 
 from piranha_firmware.store import Store, StoreFault, read_history
+from piranha_firmware.table._way import USUAL_WAY
 from piranha_firmware.table.effects import Do
 from piranha_firmware.table.inputs import Health
 from tests.firmware.evidence import read_toy
-from tests.firmware.inspector import Inspector, wrong_moves
+from tests.firmware.inspector import Catch, Inspector, wrong_moves
 from tests.firmware.room import Room
+from tests.rules.rulebook import winners_of
 
 MISHAP_EVERY_S = 150
 LONGEST_GAME_S = 15_000
@@ -65,7 +67,7 @@ def noisy_room(*, lasting=False, **room):
     return Room(read=partial(read, confident=lasting), glance=partial(read, confident=True), **room)
 
 
-def unlucky_game(folder, seed, make_room=Room):
+def unlucky_game(folder, seed, make_room=Room, way=USUAL_WAY):
     """Returns counts of what happened. Raises if the lever or the record breaks a promise."""
     chance, disk, counts = random.Random(seed), Disk(folder), Counter()
     game = "seals" if seed % 5 == 4 else "piranha"
@@ -73,6 +75,7 @@ def unlucky_game(folder, seed, make_room=Room):
     inspector, wrong = Inspector(room), wrong_moves(room)
     room.watchers.append(lambda effect: effect is Do.BLIP and counts.update(["early taps"]))
     room.power_on()
+    room.game.last_ways, catch = {"piranha": way}, Catch(room.toy)
     mendings = []
     faults = {
         **room.camera_faults(),
@@ -84,6 +87,7 @@ def unlucky_game(folder, seed, make_room=Room):
 
     def mischief():
         inspector.look()
+        catch.look()
         assert room.clock.now_s() < LONGEST_GAME_S, "the game did not end"
         while mendings and mendings[0][0] <= room.clock.now_s():
             setattr(*mendings.pop(0)[1:])
@@ -118,8 +122,8 @@ def unlucky_game(folder, seed, make_room=Room):
     assert all(event in remaining for event in room.events), "a printed event was never stored"
     assert stored[-1]["event"] == "won"
     if game == "piranha":
-        home = room.toy.state.safe.count(stored[-1]["winners"][0])
-        counts["false wins"] = int(home < room.view["fish_each"])
+        winners = winners_of(stored[0], room.toy.state.safe, catch.count)
+        counts["false wins"] = int(stored[-1]["winners"] != winners)
     moves = sum(event["event"] in ("moved", "amended") for event in stored)
     counts.update(events=len(stored), pulls=inspector.pulls, moves=moves, games=1)
     counts["strokes cut for a hand"] = inspector.cuts

@@ -1,13 +1,55 @@
-"""Second readings of both rulebooks, which check a whole game's events and share no code with
-the product."""
+"""A second reading of Piranha Panic and its variants, which checks a whole game's events and shares
+no code with the product."""
 
 from tests.rules.positions import COLOURS, SPACES, moves_by_brute_force
 
 SYMBOLS = {colour: symbol for symbol, colour in COLOURS.items()}
 
+# For two, three and four players: the fish to bring home, and the catch that ends it first.
+TEAM_NUMBERS = {"team": [(3, 4), (4, 8), (4, 12)], "team-hard": [(4, 3), (4, 5), (4, 8)]}
+
+
+def winners_of(started, home, caught):
+    """As docs/playing.md tells it. `home` has a colour for each fish. None while play goes on."""
+    players, variant = started["players"], started.get("variant")
+    if variant in TEAM_NUMBERS:
+        to_bring, too_many = TEAM_NUMBERS[variant][len(players) - 2]
+        return players if len(home) >= to_bring else [] if caught >= too_many else None
+    if variant == "quick" and len(players) > 2 and "head_start" not in started:
+        return [p for p in players if p in home] if len(home) >= 2 else None
+    to_bring = 2 if variant == "quick" else 3
+    credited = [*home, started.get("head_start")]
+    return [p for p in players if credited.count(p) >= to_bring] or None
+
+
+def check_ending(events):
+    """The game ended when it had to, and no sooner. For any die, seen or not, and with undo."""
+    standing = []
+    for event in events:
+        if event["event"] == "undone":
+            del standing[-event["facts"] :]
+        else:
+            standing.append(event)
+    started, *rest, won = standing
+    home, caught, before_move = [], 0, []
+    for event in rest:
+        kind = event["event"]
+        # An attack that nobody saw comes in one piece with its tidying up.
+        assert kind == "tidied" or winners_of(started, home, caught) is None, "it ended late"
+        if kind == "amended":
+            home = before_move
+        elif kind == "moved":
+            before_move = home
+        if event.get("to") == "safe" or event.get("home") or kind == "claimed":
+            home = [*home, event["player"]] if "player" in event else home
+        elif "safe" in event:
+            home = [colour for colour, count in event["safe"].items() for _ in range(count)]
+        caught += len(event.get("eaten", ())) + (kind == "caught")
+    assert won == {"event": "won", "winners": winners_of(started, home, caught)}
+
 
 def check_piranha_panic(events):
-    started, *rest, won = events
+    started, *rest, _ = events
     players, river, safe = started["players"], {}, dict.fromkeys(started["players"], 0)
     turn, due, before = 0, "roll", None
 
@@ -20,6 +62,8 @@ def check_piranha_panic(events):
         kind = event["event"]
         if kind == "amended":
             river, safe, turn, due = before
+        while safe[players[turn % len(players)]] == 3:
+            turn += 1
         player = players[turn % len(players)]
         if kind == "rolled":
             assert due in ("roll", "again")
@@ -50,39 +94,4 @@ def check_piranha_panic(events):
             turn, due = turn + 1, "roll"
         else:
             assert kind in ("tidied", "blocked")
-    assert won == {"event": "won", "winners": [p for p in players if safe[p] == 3]}
-    assert len(won["winners"]) == 1
-
-
-def check_i_want_fish(events, fish=20):
-    started, *rest, won = events
-    players, eaten = started["players"], dict.fromkeys(["red", "yellow", "green", "blue"], 0)
-    shut, rolls, must_feed = set(), 0, False
-    for event in rest:
-        if event["event"] == "rolled":
-            assert not must_feed
-            assert sum(eaten.values()) < fish
-            assert event["player"] == players[rolls % len(players)]
-            rolls += 1
-            if event["face"] == "fish":
-                must_feed = len(shut) < 4
-            else:
-                assert event["face"] in eaten
-                shut ^= {event["face"]}
-        elif event["event"] == "fed":
-            assert must_feed
-            assert event["seal"] not in shut
-            eaten[event["seal"]] += 1
-            shut.add(event["seal"])
-            must_feed = False
-    assert sum(eaten.values()) == fish
-    tiles = won["tiles"]
-    assert sorted(tiles) == sorted(players)
-    assert len(set(tiles.values())) == len(players)
-    assert not set(players) & set(eaten)
-    scores = {player: eaten[seal] for player, seal in tiles.items()}
-    if len(players) == 1:
-        beaten = sum(count < scores[players[0]] for count in eaten.values())
-        assert won["winners"] == players * (beaten == 3)
-    else:
-        assert won["winners"] == [p for p in players if scores[p] == max(scores.values())]
+    check_ending(events)

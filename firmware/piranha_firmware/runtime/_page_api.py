@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,21 @@ from piranha_firmware.table._way import USUAL_WAY
 from piranha_firmware.table.inputs import Order, Press
 from piranha_rules._match import match_score
 from piranha_rules.facts import REAL
+from piranha_rules.game import Opening
 
 PAST_GAMES = 200
 
 Findings = Callable[[], list[Mapping[str, str]]]
+
+
+def _with_head_start(opening: Opening) -> list[str]:
+    """The variants in which any pair of players could have one. "" is the published rules."""
+    pairs = list(combinations(opening.players, 2))
+    return [
+        variant
+        for variant in ("", *opening.variants)
+        if any(opening.allows_head_start(variant, pair) for pair in pairs)
+    ]
 
 
 class PageApi:
@@ -83,6 +95,7 @@ class PageApi:
                 "follows_real_die": game.game.follows_real_die,
                 "real_die": self._loop.settings.current.table.die == REAL,
                 "variants": list(game.opening().variants),
+                "head_starts": _with_head_start(game.opening()),
                 "has_lever": game.game.has_lever,
                 "last_way": asdict(self._last_ways.get(name, USUAL_WAY)),
             }

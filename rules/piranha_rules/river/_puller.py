@@ -1,11 +1,12 @@
 """Whose pull an attack is."""
 
-from hashlib import sha256
-
 from piranha_rules.cues import Cue
 from piranha_rules.facts import CHILDREN, SURPRISE
 from piranha_rules.river import lines
 from piranha_rules.river.state import Phase, State
+
+# Steps of the golden ratio share the turns out evenly, and for every seat at any size of table.
+_STEP = 0.618034
 
 
 def call_to_pull(state: State) -> Cue | None:
@@ -25,4 +26,4 @@ def _falls_to_a_child(state: State) -> bool:
 
     The die decides on which turns the piranhas come, so nobody can tell beforehand.
     """
-    return sha256(str(state.turns_played).encode()).digest()[0] % 2 == 0
+    return state.turns_played * _STEP % 1 >= 0.5

@@ -29,7 +29,7 @@ def _goal(state: State) -> Iterator[Cue]:
         yield lines.TEAM_GOAL(count=state.needs(state.turn))
         yield lines.APPETITE(count=goal.appetite)
         return
-    yield lines.FIRST_TO(count=goal.fish)
+    yield lines.FIRST_TWO_HOME() if goal.any_colour else lines.FIRST_TO(count=goal.fish)
     if goal.head_start:
         yield lines.HEAD_START(player=goal.head_start, count=state.needs(goal.head_start))
 

@@ -16,9 +16,15 @@ WHOLE_SET = 3
 class Goal:
     """It is fixed at the start, so that nobody wins or loses because a player comes or goes."""
 
-    fish: int = WHOLE_SET  # to bring home: by one player, or by the team between them
+    fish: int = WHOLE_SET  # to bring home
     appetite: int = 0  # in a team game, the piranhas win once they have eaten so many
     head_start: str = ""  # the player who needs one fish fewer
+    any_colour: bool = False  # outside a team: those who brought one of these fish home all win
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether every player's fish count towards it."""
+        return self.is_team or self.any_colour
 
     @property
     def is_team(self) -> bool:
@@ -29,7 +35,7 @@ class Goal:
 GOALS = {
     TEAM: {2: Goal(3, 4), 3: Goal(4, 8), 4: Goal(4, 12)},
     HARD_TEAM: {2: Goal(4, 3), 3: Goal(4, 5), 4: Goal(4, 8)},
-    QUICK: {2: Goal(2), 3: Goal(2), 4: Goal(2)},
+    QUICK: {2: Goal(2), 3: Goal(2, any_colour=True), 4: Goal(2, any_colour=True)},
 }
 
 
@@ -39,9 +45,6 @@ def allows_head_start(rules: HouseRules, variant: str, players: Sequence[str]) -
 
 def goal_of(started: Started, fish_each: int) -> Goal:
     goal = GOALS[started.variant][len(started.players)] if started.variant else Goal()
-    if goal.is_team:
-        return goal
-    if started.head_start and fish_each > 1:
-        # One fish fewer must still leave one to swim.
-        return Goal(min(max(goal.fish, 2), fish_each), head_start=started.head_start)
-    return Goal(min(goal.fish, fish_each))
+    if started.head_start and fish_each > 1 and not goal.is_team:
+        return Goal(min(goal.fish, fish_each), head_start=started.head_start)
+    return goal if goal.is_shared else Goal(min(goal.fish, fish_each))

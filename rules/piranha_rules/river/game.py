@@ -63,7 +63,13 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
 
 
 def view(state: State) -> dict[str, Any]:
-    goal = state.goal
+    goal, fish_each = state.goal, state.position.fish_each
+    team = {
+        "home": sum(state.position.safe.values()),
+        "needed": state.needs(state.turn),
+        "eaten": min(state.eaten, goal.appetite),
+        "appetite": goal.appetite,
+    }
     return {
         "players": view_seats(state.started, state.players),
         "turn": state.turn,
@@ -74,9 +80,9 @@ def view(state: State) -> dict[str, Any]:
         "rules": asdict(state.rules),
         "river": write_river(state.position.fish) if state.known else None,
         "safe": {player: state.position.safe[player] for player in state.players},
-        "fish_each": state.position.fish_each,
-        "needs": {player: state.needs(player) for player in state.players},
-        "team": {"eaten": state.eaten, "appetite": goal.appetite} if goal.is_team else None,
+        "fish_each": fish_each,
+        "needs": {player: min(state.needs(player), fish_each) for player in state.players},
+        "team": team if goal.is_team else None,
         "piranhas": state.piranhas if state.phase is Phase.ATTACK else 0,
     }
 

@@ -133,6 +133,7 @@ TEAM_GAME = line("team_game")  # asks: all together, against the piranhas?
 HARD_TEAM_GAME = line("hard_team_game")  # asks
 QUICK_GAME = line("quick_game")  # asks
 FIRST_TO = line("first_to", count=(1, 2, 3))  # the first with this many fish home wins
+FIRST_TWO_HOME = line("first_two_home")  # the first two fish home win, of any colour
 HEAD_START = line("head_start", player=COLOURS, count=(1, 2))  # needs only this many
 REALLY_HOME = line("really_home", colour=COLOURS)  # as ALL_HOME, where fewer fish win
 TEAM_GOAL = line("team_goal", count=_TEAM_COUNTS)  # all together: bring this many home

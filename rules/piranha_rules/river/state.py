@@ -60,16 +60,16 @@ class State:
     told_caught: int | None = None
 
     def needs(self, player: str) -> int:
-        """The fish that must get home for this player to win. A team brings them between them."""
+        """The fish that must get home to end the game: this player's, unless the goal is shared."""
         goal, position = self.goal, self.position
-        if not goal.is_team:
+        if not goal.is_shared:
             return min(goal.fish, position.fish_each) - (player == goal.head_start)
         still_out = sum(position.fish_each - position.safe[each] for each in self.players)
         return min(goal.fish, sum(position.safe.values()) + still_out)
 
     def to_go(self, player: str) -> int:
         safe = self.position.safe
-        return self.needs(player) - (sum(safe.values()) if self.goal.is_team else safe[player])
+        return self.needs(player) - (sum(safe.values()) if self.goal.is_shared else safe[player])
 
     def has_finished(self, player: str) -> bool:
         return self.position.safe[player] >= self.position.fish_each
@@ -164,7 +164,7 @@ def apply(state: State, fact: Fact) -> State:
 def sequel(state: State) -> Facts:
     if state.phase is Phase.OVER:
         return ()
-    if home := tuple(player for player in state.players if state.to_go(player) <= 0):
+    if home := tuple(player for player in state.players if _has_won(state, player)):
         return (Won(home),)
     if state.goal.is_team and state.eaten >= state.goal.appetite:
         return (Won(()),)
@@ -175,12 +175,17 @@ def sequel(state: State) -> Facts:
     return ()
 
 
+def _has_won(state: State, player: str) -> bool:
+    has_a_share = state.goal.is_team or state.position.safe[player] > 0
+    return has_a_share and state.to_go(player) <= 0
+
+
 def _next_turn(state: State) -> State:
-    """In a team game, a player whose fish are all home has no more turns."""
+    """With a shared goal, a player whose fish are all home has no more turns."""
     swimmers = tuple(p for p in state.players if p == state.turn or not state.has_finished(p))
     return replace(
         state,
-        turn=next_after(state.turn, swimmers if state.goal.is_team else state.players),
+        turn=next_after(state.turn, swimmers if state.goal.is_shared else state.players),
         turns_played=state.turns_played + 1,
         phase=Phase.ROLL,
         before_move=None,

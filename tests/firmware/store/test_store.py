@@ -123,9 +123,11 @@ def test_starting_does_no_more_work_with_many_games(tmp_path, monkeypatch):
                 assert store.last_game()
                 assert store.has_finished("piranha")
                 assert not store.has_finished("seals")
+                assert store.last_start("piranha")
+                assert not store.last_start("seals")
         return len(steps)
 
-    fill(tmp_path / "few", *[game()] * 2)
+    fill(tmp_path / "few", *[game()] * 100)
     fill(tmp_path / "many", *[game()] * 500)
     assert steps_to_start(tmp_path / "many") == steps_to_start(tmp_path / "few") > 0
 

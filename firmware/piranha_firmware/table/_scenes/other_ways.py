@@ -12,6 +12,7 @@ from piranha_firmware.table._way import USUAL_WAY, Way, may_have_head_start
 from piranha_firmware.table.inputs import Health, Seat
 from piranha_rules.cues import Cue, Sound
 from piranha_rules.facts import CHILDREN, REAL, SURPRISE
+from piranha_rules.game import Opening
 
 ASK = "ask"
 OFFER_S = 2.0  # short, because every new game waits through it
@@ -21,24 +22,35 @@ def offer_other_ways(table: TableState, chosen: GameConfig, seats: Sequence[Seat
     """Returns the way of last time, with whatever the players change."""
     dialogue, opening = table.dialogue, chosen.opening()
     way = table.game.last_way(chosen.game.name).fitted(opening, seats)
-    if not _can_follow(table, chosen, seats):
-        way = replace(way, real_die=False)
-    elif table.config.which_die != ASK:
-        way = replace(way, real_die=table.config.which_die == REAL)
+    can_follow, which_die = _can_follow(table, chosen, seats), table.config.which_die
+    way = replace(way, real_die=way.real_die and can_follow and which_die == ASK)
     question = lines.OTHER_WAY() if way == USUAL_WAY else lines.AS_LAST_TIME()
-    while changes := _changes(table, chosen, seats, way):
-        if len(changes) == 1:  # so it needs no question in front of it
+    if can_follow and which_die == REAL:
+        way = replace(way, real_die=True)
+    settled: set[str] = set()  # so that a child who taps at everything comes to an end
+    while changes := _changes(table, chosen, seats, way, settled):
+        if len(changes) == 1:  # it needs no question in front of it
             ((key, cue),) = changes.items()
-            if (yield from _offer(dialogue, key, cue)):
-                way = yield from _change(dialogue, chosen, seats, way, key)
+            key = key if (yield from _offer(dialogue, key, cue)) else ""
+        elif (yield from _offer(dialogue, Answer.OTHER_WAY, question)):
+            key = yield from choose(dialogue, changes)
+        else:
             break
-        if not (yield from _offer(dialogue, Answer.OTHER_WAY, question)):
-            break
-        if not (key := (yield from choose(dialogue, changes))):
+        if not key:
             break
         way = yield from _change(dialogue, chosen, seats, way, key)
+        settled |= _settled_by(key, opening)
         question = lines.ANYTHING_ELSE()
     return way
+
+
+def _settled_by(key: str, opening: Opening) -> set[str]:
+    matters: tuple[set[str], ...] = (
+        {Answer.USUAL_GAME, *opening.variants},
+        {Answer.USUAL_GAME, Answer.HEAD_START},
+        {Answer.REAL_DIE, Answer.BUTTON_DIE},
+    )
+    return next((keys for keys in matters if key in keys), {key})
 
 
 def _can_follow(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> bool:
@@ -48,7 +60,7 @@ def _can_follow(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) ->
 
 
 def _changes(
-    table: TableState, chosen: GameConfig, seats: Sequence[Seat], way: Way
+    table: TableState, chosen: GameConfig, seats: Sequence[Seat], way: Way, settled: set[str]
 ) -> dict[str, Cue]:
     opening = chosen.opening()
     changes: dict[str, Cue] = {}
@@ -64,7 +76,7 @@ def _changes(
             changes[Answer.REAL_DIE] = lines.REAL_DIE()
     if chosen.game.has_lever and table.lever.can_pull and table.lever.can_guard:
         changes[Answer.WHO_PULLS] = lines.WHO_PULLS()
-    return changes
+    return {key: cue for key, cue in changes.items() if key not in settled}
 
 
 def _change(

@@ -135,13 +135,31 @@ function ruleFields(rules, usual) {
   ];
 }
 
+const VARIANTS = {
+  team: { title: "Team game", note: "Everyone against the piranhas. The team usually wins." },
+  quick: { title: "Quick game", note: "About five minutes: two fish home end it." },
+  "team-hard": { title: "Hard team game", note: "The piranhas win about every other time." },
+};
+
+function sides({ team }) {
+  if (!team) return [];
+  const { home, needed, eaten, appetite } = team;
+  return [
+    { picture: "sprat", words: `${home} of ${needed} home`, has: home, needs: needed },
+    { picture: "piranha", words: `${eaten} of ${appetite} caught`, has: eaten, needs: appetite },
+  ];
+}
+
 export default {
   name: "piranha",
   title: "Piranha Panic",
   logo: "piranha",
   face: (face) => art(face === "fish" ? "sprat" : "piranha"),
   wantsCorners: (step) => step !== "empty",
-  score: (board, player) => ({ safe: board.safe[player], needed: board.fish_each }),
+  score: (board, player) => ({ safe: board.safe[player], needed: board.needs[player] }),
+  nobody: "The piranhas",
+  sides,
+  variants: VARIANTS,
   badge: (key) => COLOURS.includes(key) && art(key),
   toy,
   belief,

@@ -8,6 +8,8 @@ const PLAIN = {
   nobody: "The toy", // wins when no player does
   face: (face) => el("small", {}, face), // of the die, unless it is a number
   score: () => null,
+  sides: () => [], // of a team game: each has a picture, words, and what it has and needs
+  variants: {}, // by name: a title and a note
   badge: () => null,
   lesson: () => null,
   wantsCorners: () => false,

@@ -16,6 +16,7 @@ import { showNewGame } from "./new-game.js";
 import "./past-games.js";
 import { showPlayers } from "./players.js";
 import { showSetUp } from "./set-up.js";
+import { showSides } from "./sides.js";
 import { showTalk } from "./talk.js";
 import { showToDo } from "./to-do.js";
 import { speak } from "./voice.js";
@@ -23,6 +24,7 @@ import { speak } from "./voice.js";
 const PARTS = [
   showPlayers,
   showMatch,
+  showSides,
   showTalk,
   showDie,
   showButton,

@@ -4,10 +4,11 @@ import { order, request } from "./api.js";
 import { art, byId, el, makeSure, openDialog } from "./dom.js";
 import { GAMES } from "./games.js";
 import { seatsPart } from "./seats.js";
+import { waysPart } from "./ways.js";
 
 // A part takes the game as it is offered, and its last board if there is one. It returns its
 // `element`, and a `read` that gives its share of the order.
-const PARTS = [seatsPart, ownDiePart, rulesPart];
+const PARTS = [seatsPart, waysPart, ownDiePart, rulesPart];
 const form = document.querySelector("#new-game form");
 const drafts = new Map();
 let draft = null; // the one on show
@@ -24,8 +25,8 @@ export function forgetDrafts() {
   byId("draft").replaceChildren();
 }
 
-function ownDiePart({ follows_real_die, real_die }, last) {
-  const checked = Boolean(follows_real_die && (last?.real_die ?? real_die));
+function ownDiePart({ follows_real_die, real_die, last_way }, last) {
+  const checked = Boolean(follows_real_die && (last?.real_die ?? (real_die || last_way.real_die)));
   const box = el("input", { type: "checkbox", checked });
   const words = el(
     "span",

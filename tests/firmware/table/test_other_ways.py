@@ -1,0 +1,150 @@
+"""Choosing another way to play with the button alone, and having it remembered."""
+
+from dataclasses import replace
+
+import pytest
+
+from piranha_firmware.errors import UserError
+from piranha_firmware.store import Store
+from piranha_firmware.table._orders import Situation, check
+from piranha_firmware.table._way import Way
+from piranha_firmware.table.inputs import NewGame, Seat
+from tests.firmware.room import Room
+
+EVERYTHING = Way("quick", "orange", "surprise", real_die=True)
+BUT_THE_DIE = replace(EVERYTHING, real_die=False)
+
+
+def join(room, players=("yellow", "orange")):
+    for key in *players, "everyone":
+        room.answer(key)
+    return room
+
+
+def change(room, *changes):
+    for keys in changes:
+        for key in "other_way", *keys.split():
+            room.answer(key)
+
+
+def begin(room):
+    """Lets the question pass. Returns the way in which the game starts."""
+    while not room.game.playing:
+        room.until(lambda: room.game.playing or room.dialogue.asking in ("yes", "yellow"))
+        if not room.game.playing:
+            room.answer(room.dialogue.asking)
+    return Way.of(room.game.record.started)
+
+
+def switch_on_for_a_new_game(room, players=("yellow", "orange")):
+    room.power_on()
+    room.said.clear()
+    room.answer("new")
+    room.answer("piranha")
+    join(room, players)
+
+
+def test_an_ordinary_game_waits_through_one_question():
+    room = join(Room(game="piranha"))
+    room.hear("everyone_in")
+    assert begin(room) == Way()
+    assert room.said[: room.said.index("meanest_face")] == ["other_way"]
+    assert not {"variant", "head_start", "pulled_by"} & room.events[0].keys()
+
+
+@pytest.mark.parametrize(
+    ("changes", "way", "told"),
+    [
+        (["team"], Way("team"), ["team_goal", "appetite"]),
+        (["team-hard"], Way("team-hard"), ["team_goal", "appetite"]),
+        (["quick"], Way("quick"), ["first_to"]),
+        (["head_start orange"], Way(head_start="orange"), ["first_to", "head_start"]),
+        (["head_start orange", "team"], Way("team"), ["team_goal", "appetite"]),
+        (["who_pulls children"], Way(pulled_by="children"), []),
+        (["quick", "head_start orange", "who_pulls surprise"], BUT_THE_DIE, []),
+    ],
+)
+def test_the_button_alone_chooses(changes, way, told):
+    room = join(Room(game="piranha"))
+    change(room, *changes)
+    assert begin(room) == way
+    assert room.said[room.said.index("starts") - len(told) : room.said.index("starts")] == told
+
+
+def test_every_choice_can_be_taken_back_next_time():
+    room = Room().start("yellow", "orange", **vars(EVERYTHING))
+    switch_on_for_a_new_game(room)
+    change(room, "usual_game", "button_die", "who_pulls servo")
+    assert begin(room) == Way()
+
+
+def test_a_child_who_taps_at_everything_gets_to_a_game():
+    room = join(Room(game="piranha"))
+    for _ in range(10):
+        room.until(lambda: room.dialogue.asking or room.game.playing)
+        if not room.game.playing:
+            room.answer(room.dialogue.asking)
+    assert room.game.playing
+
+
+def test_a_stray_tap_on_the_question_changes_nothing():
+    room = join(Room(game="piranha"))
+    room.answer("other_way")
+    assert begin(room) == Way()
+
+
+def test_it_offers_only_what_can_be_had():
+    room = join(Room(game="piranha", camera=False, servo=False))
+    room.answer("other_way")
+    assert list(room.dialogue.choices) == ["team", "quick", "team-hard", "head_start", "no"]
+
+
+def test_a_game_with_one_other_way_asks_for_it_directly():
+    room = join(Room(game="seals"), ["otter"])
+    room.answer("real_die")
+    assert "other_way" not in room.said
+
+
+def test_the_choice_outlasts_switching_off_and_a_game_of_the_other_kind(tmp_path):
+    room = Room(store=lambda: Store.open(tmp_path))
+    room.start("yellow", "orange", **vars(EVERYTHING))
+    room.game.put_away()
+    room.start("otter", game="seals")
+    switch_on_for_a_new_game(room)
+    assert begin(room) == EVERYTHING
+    assert "as_last_time" in room.said
+    room.store.close()
+
+
+def test_a_head_start_is_not_kept_for_a_child_who_stays_away():
+    room = Room().start("yellow", "orange", variant="quick", head_start="orange")
+    switch_on_for_a_new_game(room, ["yellow", "green"])
+    assert begin(room) == Way("quick")
+
+
+def test_the_same_players_keep_their_way_and_are_asked_nothing():
+    room = Room().start("yellow", "orange", **vars(EVERYTHING))
+    room.power_on()
+    room.answer("same")
+    room.until(lambda: room.game.playing, limit_s=5)
+    assert Way.of(room.game.record.started) == EVERYTHING
+
+
+@pytest.mark.parametrize(
+    ("game", "way", "reason"),
+    [
+        ("piranha", {"variant": "long"}, "variants are team, quick, team-hard"),
+        ("piranha", {"variant": "team", "head_start": "green"}, "Nobody can have a head start"),
+        ("piranha", {"rules": {"green_fish": 1}, "head_start": "green"}, "Nobody can have"),
+        ("piranha", {"head_start": "purple"}, "for a child who is playing"),
+        ("piranha", {"head_start": "yellow"}, "for a child who is playing"),
+        ("piranha", {"pulled_by": "cat"}, "children, surprise"),
+        ("seals", {"variant": "team"}, "no variants"),
+        ("seals", {"head_start": "otter"}, "Nobody can have a head start"),
+        ("seals", {"pulled_by": "children"}, "no lever"),
+    ],
+)
+def test_an_order_for_what_cannot_be_is_refused(game, way, reason):
+    seats = (Seat("otter"),) if game == "seals" else (Seat("green"), Seat("yellow", "", "best"))
+    with pytest.raises(UserError, match=reason):
+        check(Situation.of(Room().table), NewGame(game, seats, **way))
