@@ -1,6 +1,6 @@
 """Watch a game: simulated children play at a second table, while the family's stands still."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.sim.stage import Stage
@@ -8,7 +8,6 @@ from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._scenes.greeting import until_parts_have_started
 from piranha_firmware.table._scenes.lobby import start
 from piranha_firmware.table._state import Scene, TableState
-from piranha_firmware.table.effects import Effect, Introduce
 from piranha_firmware.table.inputs import Command, Seat
 
 PLAYERS = 2
@@ -26,13 +25,7 @@ class Demonstration:
 
     def __init__(self, loop: Loop, stage: Stage, build: Callable[[], tuple[Loop, Stage]]) -> None:
         self._loop, self._stage, self._build = loop, stage, build
-        self._names: Mapping[str, str] = {}
-        loop.after_effect.append(self._note_names)
         loop.after_turn.append(self._tend)
-
-    def _note_names(self, effect: Effect) -> None:
-        if isinstance(effect, Introduce):
-            self._names = effect.names
 
     def _tend(self) -> None:
         wanted = self._stage.wants_demonstration
@@ -56,7 +49,8 @@ class Demonstration:
         self._loop.stand_in = self._stage.stand_in = None
         self._stage.wants_demonstration = False
         self._loop.rig.voice.hush()
-        self._loop.rig.voice.seat(self._names)
+        game = self._loop.table.state.game
+        self._loop.rig.voice.seat(game.names if game.playing else {})
         self._loop.post(Command.SAY_AGAIN)
 
 
