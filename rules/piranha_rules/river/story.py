@@ -45,7 +45,7 @@ def _move(before: State, fact: Fact, player: str, after: State) -> Iterator[Cue 
     if after.position.safe[player] > before.position.safe[player]:
         yield Sound.BIG_SPLASH if after.to_go(player) <= 1 else Sound.SPLASH
         yield lines.HOME(colour=player)
-        if after.to_go(player) == 1 and not after.goal.is_team:
+        if after.to_go(player) == 1 and not after.goal.is_shared:
             yield lines.LAST_FISH(player=player)
     elif not isinstance(fact, Swam):
         yield _chime(after, player)

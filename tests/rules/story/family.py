@@ -25,7 +25,8 @@ class RiverFamily:
         self.chance, self.hear, self.trouble, self.camera = chance, hear, trouble, camera
         self.record, self.stored = Record(PIRANHA_PANIC, Started(game="piranha", **started)), []
         state = self.record.state
-        needs = {colour: state.needs(colour) for colour in COLOURS if not state.goal.is_team}
+        # Where any colour's fish ends the game, one fish would have been a share in the win.
+        needs = {colour: 1 if state.goal.is_shared else state.needs(colour) for colour in COLOURS}
         self.truth = Truth(needs, state.rules.piranha_row_costs_a_step, state.goal.is_team)
         marbles = [(c, n) for c in COLOURS for n in range(state.position.fish_each)]
         self.truth.events.append(Event("meddle", dict.fromkeys(marbles, "start"), state.players))

@@ -162,6 +162,7 @@ RECAPS = {
     "won_with_twos": lambda t, player: won_alone(t, player) and has_most_twos(t, player),
     "won_with": lambda t, player, count: won_alone(t, player) and t.home(player) == count,
     "home_together": lambda t, count: t.home() == count,
+    "won_together": lambda t: len(t.winners) > 1 and all(map(t.home, t.winners)),
     "to_the_end": lambda _t: True,
 }
 PRAISE = {

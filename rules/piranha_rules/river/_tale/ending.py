@@ -64,9 +64,12 @@ def _of_the_die(steps: Steps) -> Iterator[Cue]:
 def _of_the_result(steps: Steps) -> Iterator[Cue]:
     state = steps[-1].after
     safe = state.position.safe
-    if state.goal.is_team or len(state.winners) != 1:
+    if state.goal.is_team:
         if (home := sum(safe.values())) in lines.COUNTS:
             yield lines.HOME_TOGETHER(count=home)
+        return
+    if len(state.winners) > 1:
+        yield lines.WON_TOGETHER()
         return
     (winner,) = state.winners
     seen = past.watched(steps)

@@ -41,7 +41,8 @@ WON_UNCAUGHT = line("won_uncaught", player=COLOURS)  # although others were caug
 WON_AFTER_BITES = line("won_after_bites", player=COLOURS)  # lost two or more fish on the way
 WON_WITH_TWOS = line("won_with_twos", player=COLOURS)  # rolled the most of them
 WON_WITH = line("won_with", player=COLOURS, count=(1, 2, 3))  # this many fish home
-HOME_TOGETHER = line("home_together", count=COUNTS)  # a team, or a tie
+HOME_TOGETHER = line("home_together", count=COUNTS)  # a team
+WON_TOGETHER = line("won_together")  # a tie: each winner has a fish home
 TO_THE_END = line("to_the_end")  # when nothing else can be said
 
 # For a child who lost

@@ -68,7 +68,7 @@ def escaped(step: Step[State]) -> list[str]:
 def is_even_race(state: State) -> bool:
     """Only when everyone needs all their fish does the furthest swum mean the lead."""
     needs = {state.needs(player) for player in state.players}
-    return not state.goal.is_team and needs == {state.position.fish_each}
+    return not state.goal.is_shared and needs == {state.position.fish_each}
 
 
 def steps_to_win(state: State, player: str) -> int:
@@ -79,4 +79,4 @@ def steps_to_win(state: State, player: str) -> int:
         for colour in (state.players if state.goal.is_team else (player,))
         for place in (*position.swimming(colour), *[START] * position.waiting(colour))
     )
-    return sum(journeys[: max(state.to_go(player), 0)])
+    return sum(journeys[: max(state.to_go(player), 1)])

@@ -37,7 +37,7 @@ def remarks(steps: Steps) -> Iterator[Cue]:
 
 def _has_drawn_level(before: State, after: State) -> bool:
     one_each = all(after.to_go(player) == 1 for player in after.players)
-    return one_each and after.position.safe != before.position.safe and not after.goal.is_team
+    return one_each and after.position.safe != before.position.safe and not after.goal.is_shared
 
 
 def on_the_river(steps: Steps) -> Iterator[Cue]:
