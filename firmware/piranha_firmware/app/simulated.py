@@ -75,7 +75,7 @@ class Simulation:
         self.loop = loop = assemble(plan, rig, store, profiles, worker, captions_are_heard=True)
         loop.settings.save_only("sound")
         self.children = Children(stage, toy_seed, players, lambda: loop.table.state, loop.post)
-        self._cupboard = Cupboard(folder) if folder else None
+        self._cupboard = Cupboard(folder, plan.reporter.note) if folder else None
         self._is_put_away = False
         loop.after_effect.append(self._keep_toy_in_step)
         loop.after_turn += [self._let_children_play, self._keep_toy]

@@ -1,6 +1,7 @@
 """Keeps the simulated toy over a restart, as a real one would stay on the table."""
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -27,8 +28,8 @@ class _Stored(msgspec.Struct):
 class Cupboard:
     """Nothing here may stop a game: without the file, the toy is set out as the record has it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / NAME
+    def __init__(self, folder: Path, note: Callable[[str], object]) -> None:
+        self._path, self._note = folder / NAME, note
         self._kept: object = None
 
     def keep(self, toy: SimulatedToy[Any, Any], record: Record[Any]) -> None:
@@ -40,11 +41,15 @@ class Cupboard:
             write_atomically(self._path, msgspec.json.encode(_Stored(1, _digest(record), secrets)))
 
     def fetch(self, toy: SimulatedToy[Any, Any], record: Record[Any]) -> None:
+        if toy.secrets() is None:
+            return
         with suppress(UserError, ValueError, RecursionError, msgspec.DecodeError):
             text = read_text(self._path, "simulated toy", MAX_FILE_BYTES)
             stored = msgspec.json.decode(text, type=_Stored, strict=False)
             if stored.game_sha256 == _digest(record):
                 toy.recall(stored.secrets)
+                return
+        self._note(f"The file {self._path} does not hold this game's toy, so it is set out afresh.")
 
 
 def _digest(record: Record[Any]) -> str:

@@ -225,6 +225,7 @@ def test_without_its_file_the_toy_is_set_out_as_the_record_has_it(family, spoil)
     file = family.folder / NAME
     file.write_text(spoil(file.read_text()))
     family.power_on()
+    assert any("set out afresh" in note for note in family.notes)
     assert (family.toy.state.counts, family.toy.state.lifted) == (
         NO_FISH | {"red": 1, "blue": 1},
         True,

@@ -49,7 +49,7 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
             return replace(self.state, hand=None), self.tiles
 
     def recall(self, secrets: object) -> None:
-        state, tiles = msgspec.convert(secrets, tuple[SealState, dict[str, str]])
+        state, tiles = msgspec.convert(secrets, tuple[SealState, dict[str, str]], strict=False)
         seals, fish = self.rules.seals, (state.fish_left, *state.counts.values())
         known = state.seals == seals and {*state.shut, *tiles.values()} <= set(seals)
         if not known or not all(0 <= count <= MAX_FISH for count in fish):
