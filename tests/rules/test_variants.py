@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from piranha_firmware.games.events import to_event
 from piranha_rules.cues import Cue
 from piranha_rules.facts import Joined, Left, Rolled, Started, Won
+from piranha_rules.game import Choose, Release, Roll
 from piranha_rules.record import Record
 from piranha_rules.river import lines
 from piranha_rules.river.board import COLOURS
@@ -74,6 +75,35 @@ def test_the_second_reading_objects_to_a_game_played_by_other_rules(variant):
     started, *rest = played_out(game("quick", COLOURS[:3]), seed=1)
     with pytest.raises(AssertionError):
         check_ending([started | {"variant": variant}, *rest])
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(variant=st.sampled_from(["team", "team-hard", "quick"]), seed=st.integers(0, 10_000))
+def test_whoever_comes_or_goes_a_game_with_no_camera_ends_and_calls_only_those_who_can_swim(
+    variant, seed
+):
+    chance = random.Random(seed)
+    record = game(variant, COLOURS[: chance.randint(2, 4)], rules={"yellow_fish": 1 + seed % 3})
+    place(record, None)
+    for _ in range(2000):
+        ask, state = record.ask, record.state
+        if record.over:
+            assert set(ask.winners) <= set(state.players)
+            return
+        assert state.turn in state.players
+        upsets = [excuse.facts for excuse in record.game.excuses(state)]
+        upsets += [(Joined(seat),) for seat in record.game.free_seats(state)]
+        if upsets and chance.random() < 0.1:
+            record.add(chance.choice(upsets))
+        elif isinstance(ask, Roll):
+            assert not state.has_finished(ask.player)
+            record.add((Rolled(ask.player, chance.choice(ask.faces)),))
+        elif isinstance(ask, Release):
+            record.add(ask.unseen)
+        else:
+            asked = ask if isinstance(ask, Choose) else ask.unseen
+            record.add(chance.choice([asked.otherwise, *(each.facts for each in asked.choices)]))
+    raise AssertionError("the game did not end")
 
 
 def test_a_team_wins_together():

@@ -34,6 +34,11 @@ from tests.firmware.room import Room
 DEEDS_A_RUN = 150
 PAUSES_S = (0.1, 0.1, 0.3, 0.6, 1.2, 1.2, 2.5, 2.5, 4.0, 7.0)
 LONGEST_STANDSTILL_S = 240
+ODD_WAYS = {
+    "variant": ["team", "team-hard", "quick"],
+    "head_start": ["green"],
+    "pulled_by": ["children", "surprise"],
+}
 ODD_RULES = {
     "piranha": {
         "die": [["1"], ["2", "piranha"], ["1", "2", "piranha", "piranha", "fish"]],
@@ -119,7 +124,9 @@ class Monkey:
         seats = tuple(Seat(p, computer=chance.choice(["", "", "gentle", "best"])) for p in players)
         odd = ODD_RULES[game].items()
         rules = {name: chance.choice(values) for name, values in odd if chance.random() < 0.4}
-        self.room.post(NewGame(game, seats, rules))
+        ways = ODD_WAYS.items() if game == "piranha" else ()
+        way = {name: chance.choice(values) for name, values in ways if chance.random() < 0.5}
+        self.room.post(NewGame(game, seats, rules, **way))
 
     def correct(self):
         chance, record = self.chance, self.room.game.record
