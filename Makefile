@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: play test soak lint wheel-check
+.PHONY: play test soak rehearse lint wheel-check
 
 play: $(VENV)/.game
 	$(BIN)/piranha play --sim $(ARGS)
@@ -16,6 +16,11 @@ test: $(VENV)/.test
 soak: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m soak
 	$(BIN)/python -m tests.bench.soak
+
+# Installs and plays on emulated Arm. hardware/installer.md says what that needs.
+rehearse: $(VENV)/.test
+	@$(PIP) uv
+	$(BIN)/python -m pytest -xvs --tb=short tests/hardware/check_on_arm.py
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
