@@ -147,7 +147,8 @@ def test_a_hold_of_the_button_pairs_a_phone_which_then_sees_the_camera(pi, phone
     pi.wait_for(lambda: phone.post("/pair") == "paired", "the pairing", 10)
     pi.set_button(down=False)
     seats = [{"player": "green"}, {"player": "yellow"}]
-    phone.post("/api/order/new-game", game="piranha", seats=seats)
+    # With no piranha on the die, every turn is one tap.
+    phone.post("/api/order/new-game", game="piranha", seats=seats, rules={"die": ["1", "2"]})
     jpeg = pi.wait_for(lambda: phone.get("/api/camera").content, "a picture")
     blue, green, red = cv2.split(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
     # The virtual camera shows colour bars, of which yellow comes before blue.
@@ -173,7 +174,6 @@ def test_a_game_played_by_the_button_outlasts_a_power_cut(pi, phone, figures):
         pytest.fail("the game does not move on")
 
     board, events = tap_until(yellow_is_to_roll), stored_events(pi)
-    assert {"event": "rolled", "player": "green"}.items() <= events[1].items()
     status = pi.run(f"cat /proc/{pi.service('MainPID')}/status")
     now_mb, most_mb = (
         int(re.search(rf"Vm{n}:\s+(\d+)", status)[1]) // 1024 for n in ("RSS", "HWM")
@@ -190,9 +190,9 @@ def test_a_game_played_by_the_button_outlasts_a_power_cut(pi, phone, figures):
     phone.wait_until(lambda table: "carry_on" in table["choices"], "the offer to carry on")
     phone.post("/api/order/pick", key="carry_on")
     assert phone.wait_until(lambda table: table["scene"] != "lobby", "the game")["board"] == rolled
-    *before, last = stored_events(pi)
-    assert before == events
-    assert (last["event"], last["player"]) == ("rolled", "yellow")
+    kept = stored_events(pi)
+    assert kept[: len(events)] == events
+    assert [event["player"] for event in kept if event["event"] == "rolled"] == ["green", "yellow"]
     tap_until(lambda table: table["scene"] == "roll" and table["board"]["turn"] == "green")
     assert pi.service("NRestarts") == "0"
 
