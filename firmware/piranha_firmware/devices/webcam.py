@@ -120,6 +120,9 @@ class Webcam:
                         decoded, picture = self._video.retrieve()
                         if not decoded:
                             continue
+                        if len(picture) == 1:  # OpenCV 4.11 leaves a camera's own BGR as one row
+                            height = round(self._video.get(cv2.CAP_PROP_FRAME_HEIGHT))
+                            picture = picture.reshape(height, -1, 3)
                         self._picture = np.asarray(picture, np.uint8)
                         self._changed.notify_all()
                     self._grabs_to_go = max(self._grabs_to_go - 1, 0)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from unittest.mock import patch
 
 import cv2
+import numpy as np
 import pytest
 
 from piranha_firmware import voice
@@ -65,6 +66,14 @@ def test_a_picture_is_never_an_old_one(driver, tmp_path):
         for driver.scene in range(1, 20):
             assert camera.capture()[0, 0, 0] == driver.scene
     eventually(lambda: driver.released)
+
+
+def test_a_picture_that_opencv_hands_over_as_one_row_is_put_together(driver, tmp_path):
+    """As OpenCV 4.11 does for a camera that sends BGR itself."""
+    picture = np.random.default_rng(0).integers(0, 256, (*driver.size, 3), np.uint8)
+    driver.retrieve = lambda: (True, picture.reshape(1, -1))
+    with opened(tmp_path) as camera:
+        assert np.array_equal(camera.capture(), picture)
 
 
 def test_a_big_webcam_is_scaled_down_and_unplugging_it_is_a_fault(driver, tmp_path):

@@ -32,6 +32,8 @@ class Driver:
         return self.plugged
 
     def get(self, name):
+        if name == cv2.CAP_PROP_FRAME_HEIGHT:
+            return float(self.size[0])
         assert name == cv2.CAP_PROP_FOCUS
         return self.sharp_at if self.autofocus else self.manual_focus
 
