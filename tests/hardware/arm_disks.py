@@ -78,13 +78,8 @@ def _build_system(work, packages):
     command += ["--dpkgopt=force-confold", "--dpkgopt=path-exclude=/usr/share/man/*/*"]
     _run(*command, "bookworm", "root.tar", debian_mirror(), cwd=work)
     unpack = "mkdir root made; tar -xf root.tar -C root; cp -L root/vmlinuz root/initrd.img made"
-    _run(
-        "fakeroot",
-        "sh",
-        "-ec",
-        f"{unpack}; mke2fs -qt ext4 -L pi -d root made/disk.img 4G",
-        cwd=work,
-    )
+    pack = "mke2fs -qt ext4 -L pi -d root made/disk.img 4G"
+    _run("fakeroot", "sh", "-ec", f"{unpack}; {pack}", cwd=work)
 
 
 def _wheels():

@@ -121,7 +121,7 @@ def test_the_service_comes_up_by_itself_with_every_device(pi, figures):
         int(pi.service(f"{moment}TimestampMonotonic")) / 1e6
         for moment in ("ExecMainStart", "ActiveEnter")
     )
-    figures["Start-up"] = f"{ready_s:.1f} s from power-on, the last {ready_s - began_s:.1f} s ours"
+    figures["Start-up"] = f"{ready_s:.1f} s, of which the service takes {ready_s - began_s:.1f} s"
     assert pi.run(f"stat --format %U /proc/{pi.service('MainPID')}") == "piranha-service"
     wait_for_the_log(pi, "Button: button on GPIO 4, .* light on GPIO 6, through lgpio\n")
     wait_for_the_log(pi, "Speaker: espeak-ng on the sound card Audio")
