@@ -1,5 +1,7 @@
 """Errors that are nobody's bug. Each message is one plain sentence."""
 
+from piranha_rules._text import joined
+
 
 class UserError(Exception):
     """Something that the owner can put right. The command prints it and exits 2."""
@@ -9,7 +11,7 @@ class DeviceFault(Exception):
     """A part that is missing or not working, and what would cure it."""
 
     def __init__(self, cause: str, cure: str = "") -> None:
-        super().__init__(f"{cause} {cure}".strip())
+        super().__init__(joined([cause, cure]))
         self.cause = cause
         self.cure = cure
 

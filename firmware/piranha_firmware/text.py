@@ -10,11 +10,28 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from piranha_firmware.errors import UserError
+from piranha_rules._text import Text
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 _BOM = "\ufeff"
 _END_OF_FILE = "\x1a"  # Windows' `copy` leaves one behind
+_OFTEN_MET = (
+    Text("no space left on device"),
+    Text("disk quota exceeded"),
+    Text("permission denied"),
+    Text("operation not permitted"),
+    Text("read-only file system"),
+    Text("no such file or directory"),
+    Text("is a directory"),
+    Text("input/output error"),
+    Text("device or resource busy"),
+    Text("database or disk is full"),
+    Text("attempt to write a readonly database"),
+    Text("unable to open database file"),
+    Text("database is locked"),
+    Text("disk I/O error"),
+)
 
 
 def read_text(path: Path, what: str, limit_bytes: int, *, may_be_empty: bool = False) -> str:
@@ -57,7 +74,12 @@ def read_lines(stream: BinaryIO, limit: int) -> Iterator[str]:
 def reason(error: OSError) -> str:
     """The system's own words, fit for the middle of a sentence."""
     words = error.strerror or str(error)
-    return words[:1].lower() + words[1:]
+    return translatable(words[:1].lower() + words[1:])
+
+
+def translatable(words: str) -> str:
+    """The words of the system or of SQLite, as a Text if they are among those often met."""
+    return next((known for known in _OFTEN_MET if known == words), words)
 
 
 class _Peeked(io.BufferedIOBase):

@@ -42,7 +42,7 @@ def _label(canvas: Picture, text: str, at: Array, height_px: float, ink: _Colour
     )
 
 
-def draw_reading(picture: Picture, reading: Reading) -> Picture:
+def draw_reading(picture: Picture, reading: Reading, *, with_status: bool = True) -> Picture:
     """A copy with a ring round each spot, its name below, and its content's initial above.
 
     A count is written in full, an empty spot has no mark, and `?` means unsure or hidden.
@@ -67,8 +67,8 @@ def draw_reading(picture: Picture, reading: Reading) -> Picture:
         if content != "empty":
             mark = content if content.isdigit() else content[0].upper()
             _label(canvas, mark, at - radius * 0.65, radius * 0.6, _ink(content))
-    status = f"{reading.status}: {reading.trouble}" if reading.trouble else str(reading.status)
-    _label(
-        canvas, status.replace("_", " "), np.array([0, longest_px / 40]), longest_px / 45, _WHITE
-    )
+    if with_status:
+        status = f"{reading.status}: {reading.trouble}" if reading.trouble else str(reading.status)
+        corner = np.array([0, longest_px / 40])
+        _label(canvas, status.replace("_", " "), corner, longest_px / 45, _WHITE)
     return canvas

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import StrEnum
+from types import MappingProxyType
 
 
 class VisionError(Exception):
     """A picture or a profile cannot be used."""
+
+    wording = ""
+    values: Mapping[str, object] = MappingProxyType({})
+
+    @staticmethod
+    def worded(wording: str, /, **values: object) -> VisionError:
+        """Keeps the wording and its values apart, so that a caller can translate it."""
+        error = VisionError(wording.format_map(values))
+        error.wording, error.values = wording, values
+        return error
 
 
 class Problem(StrEnum):

@@ -82,12 +82,15 @@ class Profile:
             if header.format == FORMAT:
                 return cls._from_file(msgspec.json.decode(data, type=_File, strict=False))
         except (msgspec.DecodeError, ValueError, RecursionError, VisionError):
-            raise VisionError(
-                f"{path} is damaged or not a profile: run `piranha calibrate` again."
+            raise VisionError.worded(
+                "{path} is damaged or not a profile: run `piranha calibrate` again.", path=path
             ) from None
-        raise VisionError(
-            f"{path} is a profile of format {header.format}, but this version reads {FORMAT}: "
-            "upgrade, or run `piranha calibrate` again."
+        raise VisionError.worded(
+            "{path} is a profile of format {found}, but this version reads {known}: "
+            "upgrade, or run `piranha calibrate` again.",
+            path=path,
+            found=header.format,
+            known=FORMAT,
         )
 
     @classmethod
@@ -120,13 +123,17 @@ class Profile:
 def _read(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES or not path.is_file():
-            raise VisionError(
-                f"{path} is not a profile, which is one file of under {MAX_BYTES // 10**6} MB."
+            raise VisionError.worded(
+                "{path} is not a profile, which is one file of under {most} MB.",
+                path=path,
+                most=MAX_BYTES // 10**6,
             )
         return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
     except FileNotFoundError:
-        raise VisionError(
-            f"There is no profile at {path}: run `piranha calibrate` first."
+        raise VisionError.worded(
+            "There is no profile at {path}: run `piranha calibrate` first.", path=path
         ) from None
     except OSError as error:
-        raise VisionError(f"Cannot read the profile {path}: {error.strerror}.") from None
+        raise VisionError.worded(
+            "Cannot read the profile {path}: {reason}.", path=path, reason=error.strerror
+        ) from None

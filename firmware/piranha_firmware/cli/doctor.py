@@ -2,7 +2,9 @@
 
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,7 @@ import click
 from piranha_firmware.cli.options import ANY_PATH, config_option, data_option, resolve
 from piranha_firmware.errors import UserError
 from piranha_firmware.text import reason
+from piranha_rules._text import Text, joined
 
 if TYPE_CHECKING:
     from piranha_firmware.doctor import Finding
@@ -37,19 +40,21 @@ def doctor(
     as_json: bool, config: Path | None, data: Path | None, report_path: Path | None = None
 ) -> None:
     """Check each part and say how to cure each fault. Nothing moves. Exits 1 on a fault."""
+    from piranha_firmware._translation import translate
     from piranha_firmware.doctor import Verdict, examine  # OpenCV is slow to load
     from piranha_firmware.doctor._report import report
 
     home = resolve(config, data)
     only_the_report = report_path == Path("-")
+    in_language = partial(translate, language=home.settings.sound.language)
     findings = []
     for finding in examine(home.settings, home.folder):
         findings.append(finding)
         if not only_the_report:
-            click.echo(json.dumps(asdict(finding)) if as_json else _shown(finding))
+            click.echo(json.dumps(asdict(finding)) if as_json else _shown(finding, in_language))
     faults = sum(finding.verdict is Verdict.FAULT for finding in findings)
     if not (as_json or only_the_report):
-        click.echo(f"\n{_summary(faults)}")
+        click.echo(f"\n{in_language(_summary(faults))}")
     if only_the_report:
         click.echo(report(findings, home.settings), nl=False)
     elif report_path:
@@ -57,17 +62,26 @@ def doctor(
     sys.exit(1 if faults else 0)
 
 
-def _shown(finding: "Finding") -> str:
+def _shown(finding: "Finding", in_language: Callable[[str], str]) -> str:
     verdict = click.style(f"{finding.verdict:<6}", fg=_COLOURS[finding.verdict])
-    cure = f"\n{'':<17}{finding.cure}" if finding.cure else ""
-    return f"{verdict} {finding.part:<9} {finding.cause}{cure}"
+    cure = f"\n{'':<17}{in_language(finding.cure)}" if finding.cure else ""
+    return f"{verdict} {finding.part:<9} {in_language(finding.cause)}{cure}"
 
 
 def _summary(faults: int) -> str:
     if not faults:
-        return "You can run `piranha play` now: a note never stops a game.\nNo faults found."
-    advice = "Try each cure, then ask again. For help, send what `piranha doctor --report` writes."
-    return f"{advice}\n1 fault found." if faults == 1 else f"{advice}\n{faults} faults found."
+        return joined(
+            [
+                Text("You can run `piranha play` now: a note never stops a game."),
+                Text("No faults found."),
+            ],
+            "\n",
+        )
+    advice = Text(
+        "Try each cure, then ask again. For help, send what `piranha doctor --report` writes."
+    )
+    found = Text("1 fault found.") if faults == 1 else Text("{count} faults found.", count=faults)
+    return joined([advice, found], "\n")
 
 
 def _save(text: str, path: Path) -> None:

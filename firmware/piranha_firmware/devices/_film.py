@@ -9,6 +9,8 @@ import cv2
 import numpy as np
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.text import reason
+from piranha_rules._text import Text
 from piranha_vision import Picture
 from piranha_vision.pictures import LONGEST_PX, resized, size_within
 
@@ -57,22 +59,26 @@ def name_for_opencv(path: Path) -> str:
     try:
         name.encode()
     except UnicodeEncodeError:
-        raise UserError(f"A video's path must be valid UTF-8, so rename {name}.") from None
+        raise UserError(
+            Text("A video's path must be valid UTF-8, so rename {name}.", name=name)
+        ) from None
     return name
 
 
 def _open(path: Path) -> cv2.VideoCapture:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
-            raise UserError(f"{path} is not a video file.")
+            raise UserError(Text("{path} is not a video file.", path=path))
         with path.open("rb") as file:
             head = file.read(12)
     except OSError as error:
-        raise UserError(f"Cannot read the video {path}: {error.strerror}.") from None
+        raise UserError(
+            Text("Cannot read the video {path}: {reason}.", path=path, reason=reason(error))
+        ) from None
     # FFmpeg would also play a picture, a text file, or a playlist of addresses.
     is_mp4 = head[4:8] in (b"ftyp", b"moov", b"mdat", b"wide", b"free")
     if not (is_mp4 or head[8:12] == b"AVI " or head.startswith(b"\x1a\x45\xdf\xa3")):
-        raise UserError(f"{path} is not an MP4, MOV, AVI, MKV or WebM video.")
+        raise UserError(Text("{path} is not an MP4, MOV, AVI, MKV or WebM video.", path=path))
     # Our own sentence says more than FFmpeg's and OpenCV's warnings.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     with suppress(AttributeError):
@@ -83,4 +89,4 @@ def _open(path: Path) -> cv2.VideoCapture:
 
 
 def _damaged(path: Path) -> UserError:
-    return UserError(f"The video {path} is cut short or damaged.")
+    return UserError(Text("The video {path} is cut short or damaged.", path=path))

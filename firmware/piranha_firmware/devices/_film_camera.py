@@ -7,6 +7,7 @@ import cv2
 from piranha_firmware.devices._film import Film
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Clock
+from piranha_rules._text import Text
 from piranha_vision import Picture
 
 # A computer that cannot keep up slows the film down, and so does not skip a move.
@@ -23,7 +24,7 @@ class FilmCamera:
     still = True  # a film repeats pictures, and is never asked to guard a servo
 
     def __init__(self, path: Path, clock: Clock) -> None:
-        self.name = f"film {path}"
+        self.name: str = Text("film {path}", path=path)
         self.waiting = True  # and so runs on only as far as the next movement
         self.has_ended = False
         self._path, self._clock = path, clock

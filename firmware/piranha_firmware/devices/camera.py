@@ -12,6 +12,7 @@ from piranha_firmware.devices.webcam import ask_macos, list_webcams, open_webcam
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.ports import Camera
 from piranha_firmware.settings import Settings
+from piranha_rules._text import Text
 
 
 def list_cameras(root: Path = ROOT) -> list[ListedCamera]:
@@ -29,7 +30,7 @@ def open_camera(settings: Settings, root: Path = ROOT) -> Camera:
     """Raises DeviceFault for a real camera, and UserError for a film."""
     source = settings.camera.source
     if source == "none":
-        raise DeviceAbsent("The settings say that no camera is fitted.")
+        raise DeviceAbsent(Text("The settings say that no camera is fitted."))
     if settings.camera.is_film:
         return open_film(settings)
     if source == "auto":
@@ -39,7 +40,7 @@ def open_camera(settings: Settings, root: Path = ROOT) -> Camera:
             return PiCamera(settings.camera, root)
         return open_webcam(source, settings.camera.mains_hz, root)
     except DeviceAbsent as absent:
-        raise Unplugged(absent.cause, absent.cure or "Plug it in.") from None
+        raise Unplugged(absent.cause, absent.cure or Text("Plug it in.")) from None
 
 
 def open_film(settings: Settings) -> FilmCamera:
@@ -55,5 +56,5 @@ def _whichever_works(settings: Settings, root: Path) -> Camera:
         except DeviceAbsent:
             # On a laptop, the lack of the Pi's camera library is not worth a word.
             if type(pi_fault) is DeviceAbsent:
-                raise DeviceAbsent("No camera is connected.") from None
+                raise DeviceAbsent(Text("No camera is connected.")) from None
             raise pi_fault from None

@@ -19,6 +19,7 @@ from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.ports import Clock, Glow
 from piranha_firmware.settings import Settings
 from piranha_firmware.table.inputs import Press
+from piranha_rules._text import Term, Text, joined
 
 BOUNCE_S = 0.025  # lgpio wants the level steady for this long, so more would swallow quick taps
 POLL_S = 0.02
@@ -129,16 +130,21 @@ class Panel:
         self.faults: list[DeviceFault] = []  # a pin that fails does not take the others with it
         self._parts: dict[str, Any] = {}
         self._places: list[str] = []
-        self._fit("button", pins.button, button(settings.table.hold_s))
-        self._fit("second button", pins.second_button, button(None))
-        self._fit("light", pins.led, lambda pin: LED(pin, pin_factory=factory))
+        self._fit(Text("button"), pins.button, button(settings.table.hold_s))
+        self._fit(Text("second button"), pins.second_button, button(None))
+        self._fit(Text("light"), pins.led, lambda pin: LED(pin, pin_factory=factory))
         if not self._parts:
-            raise self.faults[0] if self.faults else DeviceAbsent("No button or light is fitted.")
+            absent = DeviceAbsent(Text("No button or light is fitted."))
+            raise self.faults[0] if self.faults else absent
         self._buttons = {name: part for name, part in self._parts.items() if name != "light"}
         self.light = PinLight(self._parts.get("light"))
         self.polled = any(button.polled for button in self._buttons.values())
-        self.fitted = f"{', '.join(self._places)}, through {back_end(factory)}"
-        self.detail = self.fitted
+        self.fitted = Text(
+            "{places}, through {library}",
+            places=joined(self._places, ", "),
+            library=Term(back_end(factory)),
+        )
+        self.detail: str = self.fitted
         if self.polled:
             self.detail += f". Edge detection fails, so the buttons are polled. {INSTALL_LGPIO}"
         if self.faults:
@@ -170,7 +176,7 @@ class Panel:
             return
         try:
             self._parts[name] = make(pin)
-            self._places.append(f"{name} on GPIO {pin}")
+            self._places.append(Text("{name} on GPIO {pin}", name=name, pin=pin))
         except Exception as error:
             self.faults.append(pin_fault(name, pin, error))
 

@@ -12,6 +12,7 @@ from piranha_firmware.devices._webcam_list import ListedCamera
 from piranha_firmware.devices.board import ROOT, Unplugged, pi_model
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.settings import schema
+from piranha_rules._text import Text, joined
 from piranha_vision import Picture
 
 WIDTH_PX = 640
@@ -19,11 +20,13 @@ CAPTURE_S = 2.0
 FOCUS_S = 5.0
 USUAL_FOCUS_CM = 35.0
 
-CHECK_CABLE = (
-    "Switch the Pi off, push the ribbon cable fully home at both ends with its contacts facing "
-    "the socket's, and switch on again."
+CHECK_CABLE = Text(
+    "Switch the Pi off, push the ribbon cable fully home at both ends with its "
+    "contacts facing the socket's, and switch on again."
 )
-STOP_THE_OTHER = "Close that program; for the companion itself, type `sudo systemctl stop piranha`."
+STOP_THE_OTHER = Text(
+    "Close that program; for the companion itself, type `sudo systemctl stop piranha`."
+)
 
 # libcamera's enumerations, as the plain numbers that picamera2 also accepts.
 _MANUAL_FOCUS, _FOCUS_WHEN_ASKED = 0, 1
@@ -39,7 +42,7 @@ class PiCamera:
 
     def __init__(self, settings: schema.Camera, root: Path = ROOT) -> None:
         self._camera, model = _acquire(_library(root))
-        self.name = f"Pi camera ({model})"
+        self.name: str = Text("Pi camera ({model})", model=model)
         self._focuses_itself = False
         try:
             self._start(settings)
@@ -47,9 +50,13 @@ class PiCamera:
             with suppress(Exception):
                 self.close()
             if isinstance(error, OSError) and error.errno == errno.ENOMEM:
-                cure = "Close any other program that shows pictures, or restart the Pi."
-                raise DeviceFault("The Pi has too little memory for its camera.", cure) from None
-            raise DeviceFault(f"The Pi camera will not start: {error}.", CHECK_CABLE) from None
+                cure = Text("Close any other program that shows pictures, or restart the Pi.")
+                raise DeviceFault(
+                    Text("The Pi has too little memory for its camera."), cure
+                ) from None
+            raise DeviceFault(
+                Text("The Pi camera will not start: {error}.", error=str(error)), CHECK_CABLE
+            ) from None
 
     def capture(self) -> Picture:
         try:
@@ -61,11 +68,13 @@ class PiCamera:
                 request.release()
         except TimeoutError:
             raise DeviceFault(
-                "The Pi camera has stopped sending pictures.",
-                f"{CHECK_CABLE} A shorter cable may help.",
+                Text("The Pi camera has stopped sending pictures."),
+                joined([CHECK_CABLE, Text("A shorter cable may help.")]),
             ) from None
         except Exception as error:
-            raise DeviceFault(f"The Pi camera failed: {error}.", CHECK_CABLE) from None
+            raise DeviceFault(
+                Text("The Pi camera failed: {error}.", error=str(error)), CHECK_CABLE
+            ) from None
 
     def refocus(self) -> None:
         """Pictures keep coming during the sweep."""
@@ -115,7 +124,7 @@ def list_pi_camera(root: Path = ROOT) -> list[ListedCamera]:
     """Whatever is wrong with the library is told when the camera is opened."""
     with suppress(Exception):
         if ribbon := _on_the_ribbon(_library(root)):
-            return [ListedCamera("picamera", f"Pi camera ({ribbon[1]})")]
+            return [ListedCamera("picamera", Text("Pi camera ({model})", model=ribbon[1]))]
     return []
 
 
@@ -126,15 +135,24 @@ def _library(root: Path) -> Any:
     except Exception as error:
         if "numpy" in str(error).lower():
             raise DeviceFault(
-                f"picamera2 was built for another version of numpy than {np.__version__}.",
-                "Run `pip uninstall numpy` in this environment, to use the system's own, "
-                "or on Bookworm `pip install 'numpy<2'`.",
+                Text(
+                    "picamera2 was built for another version of numpy than {version}.",
+                    version=np.__version__,
+                ),
+                Text(
+                    "Run `pip uninstall numpy` in this environment, to use the system's own, or on "
+                    "Bookworm `pip install 'numpy<2'`."
+                ),
             ) from None
-        cure = "Run `sudo apt install python3-picamera2`, and use --system-site-packages."
+        cure = Text("Run `sudo apt install python3-picamera2`, and use --system-site-packages.")
         if isinstance(error, ModuleNotFoundError) and error.name in ("picamera2", "libcamera"):
             absent = Unplugged if pi_model(root) else DeviceAbsent
-            raise absent(f"The Pi camera's library, {error.name}, is missing.", cure) from None
-        raise DeviceFault(f"picamera2 will not load: {error}.", cure) from None
+            raise absent(
+                Text("The Pi camera's library, {name}, is missing.", name=error.name), cure
+            ) from None
+        raise DeviceFault(
+            Text("picamera2 will not load: {error}.", error=str(error)), cure
+        ) from None
     return Picamera2
 
 
@@ -155,7 +173,11 @@ def _acquire(library: Any) -> tuple[Any, str]:
         pass
     except RuntimeError as error:
         if "no camera" not in str(error).lower():
-            raise DeviceFault("The camera is busy in another program.", STOP_THE_OTHER) from None
+            raise DeviceFault(
+                Text("The camera is busy in another program."), STOP_THE_OTHER
+            ) from None
     except Exception as error:
-        raise DeviceFault(f"The Pi camera will not open: {error}.", CHECK_CABLE) from None
-    raise Unplugged("No Pi camera is detected.", CHECK_CABLE)
+        raise DeviceFault(
+            Text("The Pi camera will not open: {error}.", error=str(error)), CHECK_CABLE
+        ) from None
+    raise Unplugged(Text("No Pi camera is detected."), CHECK_CABLE)

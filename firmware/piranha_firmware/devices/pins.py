@@ -7,11 +7,12 @@ from typing import Any
 
 from piranha_firmware.devices.board import ROOT, gpio_chip, pi_model
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_rules._text import Text
 
 PinFactory = Any  # gpiozero has no type annotations
 
-INSTALL_LGPIO = "Install lgpio with `sudo apt install python3-lgpio`."
-JOIN_GPIO = "Join the gpio group with `sudo adduser $USER gpio`, then log in again."
+INSTALL_LGPIO = Text("Install lgpio with `sudo apt install python3-lgpio`.")
+JOIN_GPIO = Text("Join the gpio group with `sudo adduser $USER gpio`, then log in again.")
 
 _choosing = threading.Lock()
 
@@ -34,14 +35,16 @@ def back_end(factory: PinFactory) -> str:
 
 def pin_fault(part: str, pin: int, error: Exception) -> DeviceFault:
     said = str(error).strip("'.") or type(error).__name__
-    cure = "Check the pin's number in the settings."
+    cure = Text("Check the pin's number in the settings.")
     if "busy" in said.lower() or "in use" in said.lower():
-        cure = "Stop whatever else has it; for the companion, `sudo systemctl stop piranha`."
+        cure = Text("Stop whatever else has it; for the companion, `sudo systemctl stop piranha`.")
     elif "peripheral base" in said:  # RPi.GPIO on a Pi 5
         cure = INSTALL_LGPIO
     elif "/dev/" in said:
         cure = JOIN_GPIO
-    return DeviceFault(f"The {part} cannot use GPIO {pin}: {said}.", cure)
+    return DeviceFault(
+        Text("The {part} cannot use GPIO {pin}: {said}.", part=part, pin=pin, said=said), cure
+    )
 
 
 def _choose(wanted: str, root: Path) -> PinFactory:
@@ -51,11 +54,14 @@ def _choose(wanted: str, root: Path) -> PinFactory:
         return MockFactory(pin_class=MockPWMPin)
     if wanted not in ("", "lgpio", "rpigpio"):
         raise DeviceFault(
-            f"GPIOZERO_PIN_FACTORY is {wanted!r}, which the companion does not use.",
-            "Unset it, or choose lgpio, rpigpio or mock.",
+            Text(
+                "GPIOZERO_PIN_FACTORY is {wanted}, which the companion does not use.",
+                wanted=repr(wanted),
+            ),
+            Text("Unset it, or choose lgpio, rpigpio or mock."),
         )
     if not (wanted or pi_model(root)):
-        raise DeviceAbsent("This is not a Raspberry Pi, so there are no pins.")
+        raise DeviceAbsent(Text("This is not a Raspberry Pi, so there are no pins."))
     if wanted == "rpigpio":
         return _rpigpio()
     try:
@@ -75,11 +81,13 @@ def _lgpio(chip: int) -> PinFactory:
         from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
     except OSError:
         raise DeviceFault(
-            f"lgpio cannot make its pipe in the working directory, {Path.cwd()}.",
-            "Start the companion from a directory that it can write to.",
+            Text(
+                "lgpio cannot make its pipe in the working directory, {folder}.", folder=Path.cwd()
+            ),
+            Text("Start the companion from a directory that it can write to."),
         ) from None
     except (ImportError, AttributeError):  # pip can install an empty package of the same name
-        raise DeviceFault("No library for the pins is installed.", INSTALL_LGPIO) from None
+        raise DeviceFault(Text("No library for the pins is installed."), INSTALL_LGPIO) from None
 
     class OnChip(LGPIOFactory):  # type: ignore[misc]
         def __init__(self) -> None:
@@ -92,7 +100,10 @@ def _lgpio(chip: int) -> PinFactory:
     try:
         return OnChip()
     except Exception as error:
-        raise DeviceFault(f"/dev/gpiochip{chip} will not open: {error}.", JOIN_GPIO) from None
+        raise DeviceFault(
+            Text("/dev/gpiochip{chip} will not open: {error}.", chip=chip, error=str(error)),
+            JOIN_GPIO,
+        ) from None
 
 
 def _rpigpio() -> PinFactory:
@@ -101,4 +112,6 @@ def _rpigpio() -> PinFactory:
 
         return RPiGPIOFactory()
     except Exception as error:
-        raise DeviceFault(f"RPi.GPIO does not work here: {error}.", INSTALL_LGPIO) from None
+        raise DeviceFault(
+            Text("RPi.GPIO does not work here: {error}.", error=str(error)), INSTALL_LGPIO
+        ) from None

@@ -10,6 +10,7 @@ from piranha_firmware.devices.pins import JOIN_GPIO
 from piranha_firmware.errors import DeviceFault
 from piranha_firmware.ports import Clock
 from piranha_firmware.text import reason
+from piranha_rules._text import Text
 
 PERIOD_NS = 20_000_000
 PERMISSION_WAIT_S = 5.0
@@ -68,7 +69,7 @@ class KernelServo:
     def __init__(
         self, pin: int, channel: Path, clock: Clock, write: Writer = Path.write_text
     ) -> None:
-        self.name = f"servo on GPIO {pin}, through kernel PWM"
+        self.name: str = Text("servo on GPIO {pin}, through kernel PWM", pin=pin)
         self._channel = channel
         self._clock = clock
         self._write = write
@@ -123,8 +124,12 @@ class KernelServo:
 
 
 def _fault(channel: Path, error: OSError) -> DeviceFault:
-    cure = "Check that /boot/firmware/config.txt has dtparam=audio=off, then restart the Pi."
+    cure = Text("Check that /boot/firmware/config.txt has dtparam=audio=off, then restart the Pi.")
     return DeviceFault(
-        f"The servo's PWM at {channel} cannot be set: {reason(error)}.",
+        Text(
+            "The servo's PWM at {channel} cannot be set: {reason}.",
+            channel=channel,
+            reason=reason(error),
+        ),
         JOIN_GPIO if isinstance(error, PermissionError) else cure,
     )

@@ -9,6 +9,7 @@ from piranha_firmware.devices.pins import PinFactory, back_end, pin_factory, pin
 from piranha_firmware.errors import DeviceAbsent
 from piranha_firmware.ports import Servo
 from piranha_firmware.settings import Settings
+from piranha_rules._text import Term, Text
 
 FRAME_US = 20_000
 FRAMES_PER_S = 50
@@ -20,7 +21,9 @@ class PinServo:
     def __init__(self, pin: int, factory: PinFactory) -> None:
         from gpiozero import OutputDevice
 
-        self.name = f"servo on GPIO {pin}, through {back_end(factory)}"
+        self.name: str = Text(
+            "servo on GPIO {pin}, through {library}", pin=pin, library=Term(back_end(factory))
+        )
         self._number = pin
         self._on = False
         # gpiozero cuts lgpio's duty to whole per cents, which are steps of 200 microseconds.
@@ -28,7 +31,7 @@ class PinServo:
         try:
             self._output = OutputDevice(pin, initial_value=False, pin_factory=factory)
         except Exception as error:
-            raise pin_fault("servo", pin, error) from None
+            raise pin_fault(Text("servo"), pin, error) from None
 
     def pulse(self, width_us: int) -> None:
         self._on = True
@@ -61,17 +64,17 @@ class PinServo:
             if not width_us:
                 pin.state = 0
         except Exception as error:
-            raise pin_fault("servo", self._number, error) from None
+            raise pin_fault(Text("servo"), self._number, error) from None
 
 
 def open_servo(settings: Settings, root: Path = ROOT) -> Servo:
     # Every real servo is opened here. A film says nothing of the hands at this table.
     if settings.camera.is_film:
-        cure = "Set camera.source to a real camera to use it."
-        raise DeviceAbsent("The camera is a film, so the servo stays still.", cure)
+        cure = Text("Set camera.source to a real camera to use it.")
+        raise DeviceAbsent(Text("The camera is a film, so the servo stays still."), cure)
     pin = settings.pins.servo
     if pin is None:
-        raise DeviceAbsent("The settings say that no servo is fitted.")
+        raise DeviceAbsent(Text("The settings say that no servo is fitted."))
     # A failing channel has no fallback: gpiozero would take the pin away from the PWM.
     if channel := pwm.channel_for(pin, root):
         return pwm.KernelServo(pin, channel, SteadyClock())

@@ -20,9 +20,10 @@ from piranha_firmware.devices.board import ROOT
 from piranha_firmware.devices.picamera import CAPTURE_S, STOP_THE_OTHER, WIDTH_PX
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.settings.schema import NAMED_WEBCAM
+from piranha_rules._text import Text
 from piranha_vision import Picture
 
-REPLUG = "Unplug it and plug it in again, straight into the computer."
+REPLUG = Text("Unplug it and plug it in again, straight into the computer.")
 
 _FIRST_PICTURE_S = 8.0
 _LINUX = sys.platform == "linux"
@@ -40,7 +41,7 @@ def find_webcam(root: Path = ROOT) -> str:
 def open_webcam(source: str, mains_hz: int, root: Path = ROOT) -> "Webcam":
     found = _find(source, root)
     camera = Webcam(found.device, mains_hz)
-    camera.name, camera.source = f"webcam {found.name}", found.source
+    camera.name, camera.source = Text("webcam {name}", name=found.name), found.source
     return camera
 
 
@@ -56,7 +57,7 @@ def _find(source: str, root: Path) -> ListedCamera:
         if source in ("webcam", camera.source) or name == camera.name or same_device:
             return camera
     if source == "webcam":
-        raise DeviceAbsent("No camera is connected.")
+        raise DeviceAbsent(Text("No camera is connected."))
     if source.startswith(NAMED_WEBCAM) or not _LINUX:
         raise _missing(name)
     return ListedCamera(source, Path(source).name, source)
@@ -66,7 +67,8 @@ class Webcam:
     """A thread drains the driver's queue, which would otherwise hand out old pictures."""
 
     def __init__(self, source: str, mains_hz: int | None = None) -> None:
-        self.name, self.source = f"webcam {Path(source).name}", source
+        self.name: str = Text("webcam {name}", name=Path(source).name)
+        self.source = source
         self._video = _open(source)
         # On Windows, OpenCV also sends the lens to infinity when it stops the autofocus.
         self._lens = Lens(self._video) if _LINUX else None
@@ -107,7 +109,7 @@ class Webcam:
             self._changed.wait_for(lambda: self._picture is not None or not self._running, limit_s)
             picture, self._picture = self._picture, None
         if picture is None:
-            raise DeviceFault("The webcam has stopped sending pictures.", REPLUG)
+            raise DeviceFault(Text("The webcam has stopped sending pictures."), REPLUG)
         return picture
 
     def _drain(self) -> None:
@@ -152,7 +154,9 @@ def _path(source: str) -> Path:
 
 
 def _missing(name: str) -> DeviceAbsent:
-    return DeviceAbsent(f"There is no webcam {name}.", "Plug it in, or change camera.source.")
+    return DeviceAbsent(
+        Text("There is no webcam {name}.", name=name), Text("Plug it in, or change camera.source.")
+    )
 
 
 def _unopened(source: str) -> DeviceFault:
@@ -162,21 +166,29 @@ def _unopened(source: str) -> DeviceFault:
     if not path.exists():
         return _missing(source)
     if not os.access(path, os.R_OK | os.W_OK):
-        cure = "Join the video group with `sudo adduser $USER video`, then log in again."
-        return DeviceFault(f"The webcam {path} may not be opened by this user.", cure)
-    cause = f"The webcam {path} sends no pictures, and is probably busy in another program."
+        cure = Text("Join the video group with `sudo adduser $USER video`, then log in again.")
+        return DeviceFault(
+            Text("The webcam {path} may not be opened by this user.", path=path), cure
+        )
+    cause = Text(
+        "The webcam {path} sends no pictures, and is probably busy in another program.", path=path
+    )
     return DeviceFault(cause, STOP_THE_OTHER)
 
 
 def _forbidden() -> DeviceFault:
     if sys.platform == "darwin":
         return DeviceFault(
-            "macOS has not let this terminal use the camera.",
-            "Choose Allow if it asks. If not, open System Settings, Privacy & Security, Camera, "
-            "switch your terminal on there, and start the terminal again.",
+            Text("macOS has not let this terminal use the camera."),
+            Text(
+                "Choose Allow if it asks. If not, open System Settings, Privacy & Security, "
+                "Camera, switch your terminal on there, and start the terminal again."
+            ),
         )
     return DeviceFault(
-        "The webcam is busy in another program, or Windows does not let this one use it.",
-        "Close any video call. Then open Settings, Privacy & security, Camera, and let desktop "
-        "apps use the camera.",
+        Text("The webcam is busy in another program, or Windows does not let this one use it."),
+        Text(
+            "Close any video call. Then open Settings, Privacy & security, Camera, and let "
+            "desktop apps use the camera."
+        ),
     )

@@ -8,6 +8,7 @@ from piranha_firmware.devices.camera import list_cameras
 from piranha_firmware.doctor.finding import Finding, Verdict
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Camera
+from piranha_rules._text import Text
 from piranha_vision import Picture
 
 _SETTLING_PICTURES = 10  # the exposure needs a few frames to find its level
@@ -18,7 +19,7 @@ def check_camera(open_camera: Callable[[], Camera], pictures: list[Picture]) -> 
     try:
         camera = open_camera()
     except UserError as error:
-        cure = "Set camera.source to the path of a whole video, or to auto."
+        cure = Text("Set camera.source to the path of a whole video, or to auto.")
         yield Finding("camera", Verdict.FAULT, str(error), cure)
         return
     with closing(camera):
@@ -26,22 +27,32 @@ def check_camera(open_camera: Callable[[], Camera], pictures: list[Picture]) -> 
             picture = camera.capture()
     pictures.append(picture)
     height, width = picture.shape[:2]
-    yield Finding("camera", Verdict.OK, f"The {camera.name} sends {width} by {height} pixels.")
+    yield Finding(
+        "camera",
+        Verdict.OK,
+        Text(
+            "The {camera} sends {width} by {height} pixels.",
+            camera=camera.name,
+            width=width,
+            height=height,
+        ),
+    )
 
 
 def check_choice(root: Path) -> Iterator[Finding]:
     cameras = list_cameras(root)
     for camera in cameras:
         if camera.built_in:
-            cause = f"{camera.name} is built into this computer."
+            cause = Text("{camera} is built into this computer.", camera=camera.name)
         else:
-            cause = f"{camera.name} is connected."
+            cause = Text("{camera} is connected.", camera=camera.name)
         cure = ""
         if len(cameras) > 1:
-            cure = (
-                "To use it, pick it on the page under Aim the camera, or run "
-                f'`piranha config --set "camera.source={camera.source}"`.'
+            cure = Text(
+                "To use it, pick it on the page under Aim the camera, or run `piranha config "
+                '--set "camera.source={source}"`.',
+                source=camera.source,
             )
         elif camera.built_in:
-            cure = "If it cannot look down on the tray, plug in a webcam that can."
+            cure = Text("If it cannot look down on the tray, plug in a webcam that can.")
         yield Finding("camera", Verdict.OK, cause, cure)

@@ -3,20 +3,31 @@
 from dataclasses import replace
 
 from piranha_firmware.doctor.finding import Finding, Verdict
+from piranha_rules._text import Text
 
-ASK_THE_DOCTOR = "If that lasts, run `piranha doctor` in a terminal, which tries each part alone."
-SEND_A_REPORT = "Run `piranha doctor --report`, and send its file with a bug report."
+ASK_THE_DOCTOR = Text(
+    "If that lasts, run `piranha doctor` in a terminal, which tries each part alone."
+)
+SEND_A_REPORT = Text("Run `piranha doctor --report`, and send its file with a bug report.")
 
-_ADD_A_SERVO = "For a servo, wire it to the Pi's pin named in pins.servo, then run `piranha lever`."
-_ADD_A_SPEAKER = "Connect a speaker, then run `piranha voice test`."
+_ADD_A_SERVO = Text(
+    "For a servo, wire it to the Pi's pin named in pins.servo, then run `piranha lever`."
+)
+_ADD_A_SPEAKER = Text("Connect a speaker, then run `piranha voice test`.")
 _USUAL = {
-    ("gpio", Verdict.NOTE): "For a real button, wire it to the Pi's pin named in pins.button.",
+    ("gpio", Verdict.NOTE): Text(
+        "For a real button, wire it to the Pi's pin named in pins.button."
+    ),
     ("servo", Verdict.NOTE): _ADD_A_SERVO,
     ("lever", Verdict.NOTE): _ADD_A_SERVO,
-    ("camera", Verdict.NOTE): "To have moves followed, connect a camera, with camera.source=auto.",
+    ("camera", Verdict.NOTE): Text(
+        "To have moves followed, connect a camera, with camera.source=auto."
+    ),
     ("sound", Verdict.NOTE): _ADD_A_SPEAKER,
     ("speaker", Verdict.NOTE): _ADD_A_SPEAKER,
-    ("storage", Verdict.FAULT): "Copy the data folder to a safe place, then run `piranha play`.",
+    ("storage", Verdict.FAULT): Text(
+        "Copy the data folder to a safe place, then run `piranha play`."
+    ),
 }
 
 

@@ -11,10 +11,13 @@ from pathlib import Path
 from msgspec import inspect
 
 from piranha_firmware.devices.board import ROOT, boot_lines, pi_model
-from piranha_firmware.doctor._own_words import LEFT_OUT, own_words
 from piranha_firmware.doctor.finding import Finding
 from piranha_firmware.settings import Settings, values
+from piranha_rules._text import Text
 
+LEFT_OUT = "[...]"
+
+_DEVICE = re.compile(r"/dev/[a-z]+\d*")
 _LIBRARIES = (
     *("piranha-companion", "numpy", "opencv-python-headless", "pillow", "miniaudio"),
     *("gpiozero", "lgpio", "RPi.GPIO", "picamera2", "piper-tts", "starlette", "uvicorn"),
@@ -37,6 +40,18 @@ def report(findings: Iterable[Finding], settings: Settings, root: Path = ROOT) -
     for title, section in sections.items():
         lines += ["", f"## {title}", *section]
     return "\n".join(lines) + "\n"
+
+
+def own_words(value: object) -> str:
+    """The wording, and of its values only those that cannot be a name.
+
+    A name can be in a folder, a phone's camera or a library's error, and no list of names is whole.
+    """
+    if isinstance(value, Text):
+        values = {name: own_words(each) for name, each in value.values.items()}
+        return value.fill(value.wording, values)
+    harmless = isinstance(value, int | float) or _DEVICE.fullmatch(str(value))
+    return str(value) if harmless else LEFT_OUT
 
 
 def _findings(findings: Iterable[Finding]) -> Iterator[str]:

@@ -13,11 +13,12 @@ from piranha_firmware.devices import pwm
 from piranha_firmware.devices.board import BOOT_CONFIG, boot_lines, contents, pi_model
 from piranha_firmware.doctor.finding import Finding, Verdict
 from piranha_firmware.settings import Settings
+from piranha_rules._text import Term, Text
 
 I2S_PINS = (18, 19, 20, 21)
 
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16
-_BETTER_POWER = "Use the official power supply, and give the servo a supply of its own."
+_BETTER_POWER = Text("Use the official power supply, and give the servo a supply of its own.")
 
 
 def check_pwm(settings: Settings, root: Path) -> Iterator[Finding]:
@@ -26,17 +27,24 @@ def check_pwm(settings: Settings, root: Path) -> Iterator[Finding]:
         return
     audio = [line for line in boot_lines(root) if line.startswith("dtparam=audio=")]
     if pwm.channel_for(pin, root) is None:
-        cure = f"Add {pwm.overlay_line(pin)} to /{BOOT_CONFIG}, then restart the Pi."
+        cure = Text(
+            "Add {line} to /{boot_config}, then restart the Pi.",
+            line=Term(pwm.overlay_line(pin)),
+            boot_config=Term(BOOT_CONFIG),
+        )
         if pin not in pwm.PWM_PINS:
-            cure = "Move the servo's signal to GPIO 12, and set pins.servo to match."
-        cause = f"GPIO {pin} has no kernel PWM, so the servo's pulses will jitter."
+            cure = Text("Move the servo's signal to GPIO 12, and set pins.servo to match.")
+        cause = Text("GPIO {pin} has no kernel PWM, so the servo's pulses will jitter.", pin=pin)
         yield Finding("pwm", Verdict.NOTE, cause, cure)
     elif audio[-1:] == ["dtparam=audio=on"] and not model.startswith("Raspberry Pi 5"):
-        cause = "The headphone socket is switched on, and it disturbs the servo's PWM."
-        cure = f"Set dtparam=audio=off in /{BOOT_CONFIG}, then restart the Pi."
+        cause = Text("The headphone socket is switched on, and it disturbs the servo's PWM.")
+        cure = Text(
+            "Set dtparam=audio=off in /{boot_config}, then restart the Pi.",
+            boot_config=Term(BOOT_CONFIG),
+        )
         yield Finding("pwm", Verdict.FAULT, cause, cure)
     else:
-        yield Finding("pwm", Verdict.OK, f"GPIO {pin} has kernel PWM.")
+        yield Finding("pwm", Verdict.OK, Text("GPIO {pin} has kernel PWM.", pin=pin))
 
 
 def check_amplifier_pins(settings: Settings, root: Path) -> Iterator[Finding]:
@@ -44,25 +52,30 @@ def check_amplifier_pins(settings: Settings, root: Path) -> Iterator[Finding]:
     if any(map(amplifier.match, boot_lines(root))):
         for name, pin in structs.asdict(settings.pins).items():
             if pin in I2S_PINS:
-                cause = f"pins.{name} is GPIO {pin}, which the amplifier needs."
-                yield Finding("gpio", Verdict.FAULT, cause, "Choose a pin outside 18 to 21.")
+                setting = Term(f"pins.{name}")
+                cause = Text(
+                    "{setting} is GPIO {pin}, which the amplifier needs.", setting=setting, pin=pin
+                )
+                yield Finding("gpio", Verdict.FAULT, cause, Text("Choose a pin outside 18 to 21."))
 
 
 def check_power(root: Path) -> Finding:
     model, flags = pi_model(root), _power_flags(root)
     if flags and flags & (_LOW_NOW | _LOW_SINCE_BOOT):
-        cause = "The Pi reports undervoltage at some time since it was switched on."
+        cause = Text("The Pi reports undervoltage at some time since it was switched on.")
         if flags & _LOW_NOW:
-            cause = "The Pi reports undervoltage now, which can damage its card."
+            cause = Text("The Pi reports undervoltage now, which can damage its card.")
         return Finding("power", Verdict.FAULT, cause, _BETTER_POWER)
     if "Zero" in model:
-        return Finding("power", Verdict.NOTE, "A Zero cannot sense undervoltage.", _BETTER_POWER)
+        return Finding(
+            "power", Verdict.NOTE, Text("A Zero cannot sense undervoltage."), _BETTER_POWER
+        )
     if not model and flags is None:
-        return Finding("power", Verdict.OK, "Only a Pi needs its power supply checked.")
+        return Finding("power", Verdict.OK, Text("Only a Pi needs its power supply checked."))
     if flags is None:
-        cause = "This Pi does not say whether its power is enough."
+        cause = Text("This Pi does not say whether its power is enough.")
         return Finding("power", Verdict.NOTE, cause, _BETTER_POWER)
-    return Finding("power", Verdict.OK, "No undervoltage is reported.")
+    return Finding("power", Verdict.OK, Text("No undervoltage is reported."))
 
 
 def _power_flags(root: Path) -> int | None:

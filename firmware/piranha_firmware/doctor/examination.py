@@ -22,16 +22,25 @@ from piranha_firmware.runtime._hang_guard import HangGuard
 from piranha_firmware.settings import Settings, safe_stroke
 from piranha_firmware.store import FolderInUse, check_games, lock_folder
 from piranha_firmware.table.inputs import Health
+from piranha_rules._text import Text
 from piranha_vision import Picture
 
 LEAST_FREE_MB = 20
 PATIENCE_S = 25.0
 
 _WITHOUT = {
-    "gpio": "The space bar does the button's job.",
-    "servo": "A player pulls the lever.",
-    "camera": "The game asks instead of looking.",
-    "sound": "The game plays with captions.",
+    "gpio": Text("The space bar does the button's job."),
+    "servo": Text("A player pulls the lever."),
+    "camera": Text("The game asks instead of looking."),
+    "sound": Text("The game plays with captions."),
+}
+_DEVICES = {
+    "gpio": Text("gpio"),
+    "servo": Text("servo"),
+    "cameras": Text("camera"),
+    "camera": Text("camera"),
+    "volume": Text("sound card"),
+    "sound": Text("sound card"),
 }
 _VERDICTS = {Health.WORKING: Verdict.OK, Health.FAULTY: Verdict.FAULT}
 
@@ -58,12 +67,17 @@ def examine(settings: Settings, folder: Path, root: Path = ROOT) -> Iterator[Fin
             yield Finding(
                 "game",
                 Verdict.FAULT,
-                "A game is running, so the pins, servo, camera and speaker are busy and unchecked.",
-                "Quit it, or on an installed Pi type `sudo systemctl stop piranha`, then "
-                "`piranha doctor`, then `sudo systemctl start piranha`.",
+                Text(
+                    "A game is running, so the pins, servo, camera and speaker are busy and "
+                    "unchecked."
+                ),
+                Text(
+                    "Quit it, or on an installed Pi type `sudo systemctl stop piranha`, then "
+                    "`piranha doctor`, then `sudo systemctl start piranha`."
+                ),
             )
         except UserError as error:
-            cure = "Check its permissions, or choose another with --data."
+            cure = Text("Check its permissions, or choose another with --data.")
             yield Finding("storage", Verdict.FAULT, str(error), cure)
         for part, check in devices.items():
             yield from _guarded(part, check, PATIENCE_S)
@@ -104,7 +118,9 @@ def _check_the_rest(
 
 def _guarded(part: str, check: _Check, limit_s: float | None = None) -> list[Finding]:
     """One part's failure, or its hanging, never ends the examination."""
-    guard = HangGuard(part, "Check its cable, then restart the computer.", most_stuck=1)
+    guard = HangGuard(
+        _DEVICES.get(part, part), Text("Check its cable, then restart the computer."), most_stuck=1
+    )
     try:
         found = guard.call(limit_s, lambda: list(check())) if limit_s else list(check())
     except DeviceFault as fault:
@@ -113,7 +129,12 @@ def _guarded(part: str, check: _Check, limit_s: float | None = None) -> list[Fin
         found = [Finding(part, Verdict.FAULT, str(error))]
     except Exception as error:
         found = [
-            Finding(part, Verdict.FAULT, f"The check itself failed: {error!r}.", SEND_A_REPORT)
+            Finding(
+                part,
+                Verdict.FAULT,
+                Text("The check itself failed: {error}.", error=repr(error)),
+                SEND_A_REPORT,
+            )
         ]
     return [with_cure(finding) for finding in found]
 
@@ -123,41 +144,56 @@ def _check_panel(settings: Settings, root: Path) -> Iterator[Finding]:
         yield Finding("gpio", Verdict.OK, sentence(panel.fitted))
         yield from (from_fault("gpio", fault) for fault in panel.faults)
         if panel.polled:
-            cause = "Edge detection fails, so the buttons are polled."
+            cause = Text("Edge detection fails, so the buttons are polled.")
             yield Finding("gpio", Verdict.NOTE, cause, INSTALL_LGPIO)
         for name in panel.held:
-            cure = "If nobody is pressing it, move its wire from the NC contact to NO."
-            yield Finding("gpio", Verdict.FAULT, f"The {name} reads as held down.", cure)
+            cure = Text("If nobody is pressing it, move its wire from the NC contact to NO.")
+            yield Finding(
+                "gpio", Verdict.FAULT, Text("The {name} reads as held down.", name=name), cure
+            )
 
 
 def _check_servo(settings: Settings, root: Path) -> Iterator[Finding]:
     lever = settings.lever
     if lever.pulled_by == "children":
-        cause = "The players pull the lever, as the settings ask."
-        cure = "To have the servo pull it, run `piranha config --set lever.pulled_by=servo`."
+        cause = Text("The players pull the lever, as the settings ask.")
+        cure = Text("To have the servo pull it, run `piranha config --set lever.pulled_by=servo`.")
         yield Finding("servo", Verdict.NOTE, cause, cure)
         return
     with closing(open_servo(settings, root)) as servo:
         if safe_stroke(lever.rest_us, lever.release_us):
-            yield Finding("servo", Verdict.OK, f"The {servo.name}, is set up. It was not moved.")
+            yield Finding(
+                "servo",
+                Verdict.OK,
+                Text("The {servo}, is set up. It was not moved.", servo=servo.name),
+            )
         else:
-            cause = f"The {servo.name}, is not set up. {_WITHOUT['servo']}"
-            yield Finding("servo", Verdict.NOTE, cause, "Run `piranha lever`.")
+            cause = Text("The {servo}, is not set up. A player pulls the lever.", servo=servo.name)
+            yield Finding("servo", Verdict.NOTE, cause, Text("Run `piranha lever`."))
 
 
 def _check_storage(folder: Path) -> Iterator[Finding]:
     if not folder.is_dir():
         return
     if (free_mb := shutil.disk_usage(folder).free // 10**6) < LEAST_FREE_MB:
-        cause = f"The disk that holds {folder} has only {free_mb} MB free."
-        yield Finding("storage", Verdict.FAULT, cause, "Delete something to make room.")
+        cause = Text(
+            "The disk that holds {folder} has only {free_mb} MB free.",
+            folder=folder,
+            free_mb=free_mb,
+        )
+        yield Finding("storage", Verdict.FAULT, cause, Text("Delete something to make room."))
     games = check_games(folder)
-    cause = f"{games} games are saved in {folder}, and nothing is damaged."
+    cause = Text(
+        "{games} games are saved in {folder}, and nothing is damaged.", games=games, folder=folder
+    )
     if games == 1:
-        cause = f"One game is saved in {folder}, and nothing is damaged."
+        cause = Text("One game is saved in {folder}, and nothing is damaged.", folder=folder)
     elif not games:
-        cause = f"No games are saved in {folder}, and nothing is damaged."
+        cause = Text("No games are saved in {folder}, and nothing is damaged.", folder=folder)
     yield Finding("storage", Verdict.OK, cause)
     if aside := sorted(path.name for path in folder.glob("*-damaged-*.sqlite")):
-        cause = f"Damaged files were set aside earlier: {', '.join(aside)}."
-        yield Finding("storage", Verdict.NOTE, cause, "If that keeps happening, replace the card.")
+        names = ", ".join(aside)
+        cause = Text("Damaged files were set aside earlier: {names}.", names=names)
+        yield Finding(
+            "storage", Verdict.NOTE, cause, Text("If that keeps happening, replace the card.")
+        )

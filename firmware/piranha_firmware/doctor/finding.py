@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from piranha_firmware.devices.board import Unplugged
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_rules._text import as_sentence, joined
 
 
 class Verdict(StrEnum):
@@ -24,9 +25,9 @@ class Finding:
 def from_fault(part: str, fault: DeviceFault, without: str = "") -> Finding:
     """Every part is optional, so one that is simply not there is only a note."""
     if isinstance(fault, DeviceAbsent) and not isinstance(fault, Unplugged):
-        return Finding(part, Verdict.NOTE, f"{fault.cause} {without}".strip(), fault.cure)
+        return Finding(part, Verdict.NOTE, joined([fault.cause, without]), fault.cure)
     return Finding(part, Verdict.FAULT, fault.cause, fault.cure)
 
 
 def sentence(detail: str) -> str:
-    return f"{detail[:1].upper()}{detail[1:].rstrip('.')}."
+    return as_sentence(detail)

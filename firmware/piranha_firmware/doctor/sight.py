@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from piranha_firmware.doctor.finding import Finding, Verdict, sentence
+from piranha_firmware.doctor.finding import Finding, Verdict
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._registry import GAMES
 from piranha_firmware.games.profiles import ProfileFiles, load_profile
+from piranha_firmware.text import reason
+from piranha_rules._text import Text
 from piranha_vision import Picture, Reader, Status, VisionError
 from piranha_vision.quality import blur_px, is_blank, is_dark
 
@@ -16,48 +18,69 @@ MOST_BLUR_PX = 3.4  # teaching refuses more
 DIM_LEVEL = 45
 MOST_BURNT = 0.3
 
-_TEACH = "Run `piranha calibrate`."
+_TEACH = Text("Run `piranha calibrate`.")
 
 
 def check_picture(picture: Picture) -> Iterator[Finding]:
     if is_dark(picture) or np.percentile(picture.max(axis=2), 95) < DIM_LEVEL:
-        cure = "Switch a lamp on, and check that nothing covers the lens."
-        yield Finding("exposure", Verdict.FAULT, "The picture is too dark.", cure)
+        cure = Text("Switch a lamp on, and check that nothing covers the lens.")
+        yield Finding("exposure", Verdict.FAULT, Text("The picture is too dark."), cure)
         return
     if (burnt := float((picture.min(axis=2) >= 250).mean())) > MOST_BURNT:
-        cause = f"{burnt:.0%} of the picture is burnt out to white."
-        cure = "Move the toy out of direct sun, or stand it on something darker."
+        cause = Text("{percent}% of the picture is burnt out to white.", percent=round(100 * burnt))
+        cure = Text("Move the toy out of direct sun, or stand it on something darker.")
         yield Finding("exposure", Verdict.FAULT if burnt > 0.9 else Verdict.NOTE, cause, cure)
     else:
-        yield Finding("exposure", Verdict.OK, "The picture is neither too dark nor too bright.")
+        yield Finding(
+            "exposure", Verdict.OK, Text("The picture is neither too dark nor too bright.")
+        )
     if is_blank(picture):
-        cure = "Uncover the lens, and point the camera at the tray."
-        yield Finding("focus", Verdict.FAULT, "The picture shows nothing to focus on.", cure)
+        cure = Text("Uncover the lens, and point the camera at the tray.")
+        yield Finding("focus", Verdict.FAULT, Text("The picture shows nothing to focus on."), cure)
     elif (blur := blur_px(picture)) > MOST_BLUR_PX:
-        cause = f"The picture is blurred: edges spread over {blur:.1f} pixels."
-        cure = "Peel the film off the lens, then turn its ring or set camera.focus_cm."
+        cause = Text(
+            "The picture is blurred: edges spread over {width} pixels.", width=round(blur, 1)
+        )
+        cure = Text("Peel the film off the lens, then turn its ring or set camera.focus_cm.")
         yield Finding("focus", Verdict.FAULT, cause, cure)
     else:
-        yield Finding("focus", Verdict.OK, "The picture is sharp enough.")
+        yield Finding("focus", Verdict.OK, Text("The picture is sharp enough."))
+
+
+def _said(error: Exception) -> str:
+    if not isinstance(error, VisionError) or not error.wording:
+        return str(error)
+    values = dict(error.values)
+    if isinstance(error.__context__, OSError):
+        values["reason"] = reason(error.__context__)
+    return Text(error.wording, **values)
 
 
 def check_profiles(folder: Path, picture: Picture | None) -> Iterator[Finding]:
     files = ProfileFiles(folder)
     taught = {game: entry.title for game, entry in GAMES.items() if files.path(game).exists()}
     if not taught:
-        cause = "No toy has been taught, so a camera cannot follow the game yet."
+        cause = Text("No toy has been taught, so a camera cannot follow the game yet.")
         yield Finding("profile", Verdict.NOTE, cause, _TEACH)
     for game, toy in taught.items():
         try:
             profile = load_profile(files.path(game), game)
         except (UserError, VisionError) as error:
-            yield Finding("profile", Verdict.FAULT, sentence(str(error)), _TEACH)
+            yield Finding("profile", Verdict.FAULT, _said(error), _TEACH)
             continue
         if picture is None:
-            yield Finding("profile", Verdict.OK, f"The toy for {toy} has been taught.")
+            yield Finding(
+                "profile", Verdict.OK, Text("The toy for {toy} has been taught.", toy=toy)
+            )
         elif Reader(profile).read(picture).status is Status.LOST:
-            cause = f"The toy for {toy} has been taught, but the camera cannot find it now."
-            cure = "Put it back under the camera; if the camera has moved, run `piranha calibrate`."
+            cause = Text(
+                "The toy for {toy} has been taught, but the camera cannot find it now.", toy=toy
+            )
+            cure = Text(
+                "Put it back under the camera; if the camera has moved, run `piranha calibrate`."
+            )
             yield Finding("profile", Verdict.NOTE, cause, cure)
         else:
-            yield Finding("profile", Verdict.OK, f"The toy for {toy} is taught and in view.")
+            yield Finding(
+                "profile", Verdict.OK, Text("The toy for {toy} is taught and in view.", toy=toy)
+            )

@@ -50,7 +50,7 @@ class Simulator:
 class GameEntry:
     game: Game[Any]
     title: str  # as in "the toy for ..."
-    folder: Path  # holds the wording in `lines/`, and the drawing in `page/`
+    folder: Path  # holds the wording in `lines/` and `words/`, and the drawing in `page/`
     notes: Mapping[str, str]  # for `piranha config`: on each house rule, and under "" on them all
     position: tuple[str, ...]  # the keys of the game's view that `piranha replay` prints
     teaching_script: Script

@@ -10,6 +10,7 @@ import cv2
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._entry import Pictures
 from piranha_firmware.games._registry import GAMES
+from piranha_rules._text import Text
 from piranha_vision import Profile, Reader, draw_reading
 
 
@@ -23,7 +24,13 @@ class Profiles(Protocol):
 def load_profile(path: Path, game: str) -> Profile:
     profile = Profile.load(path)
     if profile.board != GAMES[game].spots().board:
-        raise UserError(f"The profile {path} is of another toy, not the one for {game}.")
+        raise UserError(
+            Text(
+                "The profile {path} is of another toy, not the one for {game}.",
+                path=path,
+                game=game,
+            )
+        )
     return profile
 
 

@@ -15,6 +15,7 @@ from piranha_firmware.runtime._hang_guard import HangGuard, explain
 from piranha_firmware.runtime._refocus import Viewpoint
 from piranha_firmware.runtime._stream import Freshness, Readings
 from piranha_firmware.table.inputs import Health
+from piranha_rules._text import Text
 from piranha_vision import Picture, Profile, Reading, Status, Watcher
 
 ALERT_S = 1 / 15
@@ -57,7 +58,7 @@ class _Feed:
         self._name = ""
         self.source = ""  # of the camera last opened, as the list of cameras has it
         self._viewpoint = Viewpoint()
-        self._trouble: tuple[Health, str] | None = Health.STARTING, "Looking for a camera."
+        self._trouble: tuple[Health, str] | None = Health.STARTING, Text("Looking for a camera.")
         self._pace = Pace.IDLE
         self._watcher: _LateWatcher | None = None
         self._seen: _Seen | None = None
@@ -77,7 +78,9 @@ class _Feed:
         if trouble := self._trouble:
             return trouble[1]
         if self._watcher is None:
-            return f"{self._name}, not taught this toy yet: run `piranha calibrate`."
+            return Text(
+                "{camera}, not taught this toy yet: run `piranha calibrate`.", camera=self._name
+            )
         return self._name
 
     def newest(self) -> Frame | None:
@@ -159,7 +162,10 @@ class _Feed:
 
     def _fail(self, error: Exception) -> None:
         never_there = isinstance(error, DeviceAbsent) and not self._name
-        self._trouble = Health.ABSENT if never_there else Health.FAULTY, explain("camera", error)
+        self._trouble = (
+            Health.ABSENT if never_there else Health.FAULTY,
+            explain(Text("camera"), error),
+        )
         self._shut()
         self._retry_s = self._clock.now_s() + self._backoff_s
         self._backoff_s = min(2 * self._backoff_s, LAST_RETRY_S)
@@ -219,8 +225,8 @@ class ThreadedCameraFeed(_Feed):
     """Looks from its own thread, so that the loop never waits for a camera or for vision."""
 
     def __init__(self, open_camera: Callable[[], Camera], clock: Clock | None = None) -> None:
-        cure = "Check its cable, and if that does not help, restart the companion."
-        self._hang_guard = HangGuard("camera", cure, most_stuck=4)
+        cure = Text("Check its cable, and if that does not help, restart the companion.")
+        self._hang_guard = HangGuard(Text("camera"), cure, most_stuck=4)
         opener = partial(_HangProofCamera, open_camera, self._hang_guard)
         super().__init__(opener, clock or SteadyClock())
         self._wake = threading.Event()

@@ -15,6 +15,7 @@ from piranha_firmware.runtime._camera_feed import ThreadedCameraFeed
 from piranha_firmware.runtime._hang_guard import HangGuard, explain
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.settings import apply_changes
+from piranha_rules._text import Text
 from piranha_vision import Picture
 
 MOST_CAMERAS = 6
@@ -38,7 +39,9 @@ class CameraPicker:
         # The simulator has its own camera. A film, or none, also decides what the servo may do.
         can_change = loop.settings.current.camera.is_live
         self._feed = feed if can_change and isinstance(feed, ThreadedCameraFeed) else None
-        self._hang_guard = HangGuard("camera", "Unplug it and plug it in again.", most_stuck=2)
+        self._hang_guard = HangGuard(
+            Text("camera"), Text("Unplug it and plug it in again."), most_stuck=2
+        )
 
     def offers(self) -> list[Offer]:
         """Opens each camera that is not in use for a moment."""
@@ -53,7 +56,7 @@ class CameraPicker:
     def pick(self, source: str) -> None:
         feed = self._feed
         if feed is None or source not in [camera.source for camera in list_cameras(self._root)]:
-            raise UserError("That camera is not connected; look for the cameras again.")
+            raise UserError(Text("That camera is not connected; look for the cameras again."))
 
         def change() -> None:
             self._loop.settings.change({"camera.source": source})
@@ -79,4 +82,4 @@ class CameraPicker:
             self._hang_guard.check()
             return Offer(camera, False, self._hang_guard.call(LOOK_S, look))
         except Exception as error:
-            return Offer(camera, False, None, explain("camera", error))
+            return Offer(camera, False, None, explain(Text("camera"), error))

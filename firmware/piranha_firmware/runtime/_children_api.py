@@ -12,6 +12,7 @@ from piranha_firmware.store._renaming import Renaming
 from piranha_firmware.table._firsts import firsts_of
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._orders import check_names, refusing
+from piranha_rules._text import Text
 from piranha_rules._who import child_called
 
 LOOP_PATIENCE_S = 4.0
@@ -31,7 +32,7 @@ class ChildrenApi:
         with refusing():
             check_names([new_name])
         if not new_name.strip():
-            raise UserError("The new name is empty.")
+            raise UserError(Text("The new name is empty."))
         self._change(Renaming(name, new_name.strip()))
 
     def forget(self, name: str | None) -> None:
@@ -57,7 +58,7 @@ class ChildrenApi:
 
     def _change(self, renaming: Renaming) -> None:
         if renaming.old is not None and not child_called(renaming.old):
-            raise UserError("Say which child is meant.")
+            raise UserError(Text("Say which child is meant."))
         self._on_loop(partial(self._rename_everywhere, renaming))
         if isinstance(voice := self._loop.rig.voice, ports.CachingVoice):
             voice.forget_other_names()
@@ -65,12 +66,12 @@ class ChildrenApi:
     def _rename_everywhere(self, renaming: Renaming) -> None:
         loop = self._loop
         if loop.stand_in:
-            raise UserError("Stop watching the demonstration first.")
+            raise UserError(Text("Stop watching the demonstration first."))
         if loop.rig.lever.moving or loop.scene in (SceneName.TEACH, SceneName.LEVER):
-            raise UserError("Names cannot be changed during a pull or a set-up.")
+            raise UserError(Text("Names cannot be changed during a pull or a set-up."))
         events = loop.storage.store.last_game()
         if not loop.memory.rename(renaming) and renaming.new:
-            raise UserError(f"No child called {renaming.old} has played.")
+            raise UserError(Text("No child called {name} has played.", name=renaming.old))
         record = loop.table.state.game.record
         if record and loop.storage.store.last_game() != events:
             record = loop.storage.last_game()
@@ -90,5 +91,5 @@ class ChildrenApi:
 
         self._loop.post(run)
         if wait([outcome], LOOP_PATIENCE_S).not_done and outcome.cancel():
-            raise UserError("The companion is busy; try again in a moment.")
+            raise UserError(Text("The companion is busy; try again in a moment."))
         return outcome.result()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from piranha_firmware.errors import DeviceFault
+from piranha_rules._text import Term, Text, joined
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ class HangGuard:
         """Call before opening the device again, so that stuck threads cannot pile up."""
         self._abandoned = [thread for thread in self._abandoned if thread.is_alive()]
         if len(self._abandoned) >= self._most_stuck:
-            raise DeviceFault(f"The {self._part}'s driver is stuck.", self._cure)
+            raise DeviceFault(Text("The {part}'s driver is stuck.", part=self._part), self._cure)
 
     def call(
         self, limit_s: float, work: Callable[[], T], if_late: Callable[[T], object] | None = None
@@ -57,11 +58,17 @@ class HangGuard:
         wait([outcome], limit_s)
         if outcome.cancel():
             self._abandoned = [*self._abandoned, thread]
-            raise DeviceFault(f"The {self._part} has stopped answering.", self._cure)
+            raise DeviceFault(
+                Text("The {part} has stopped answering.", part=self._part), self._cure
+            )
         return outcome.result()
 
 
 def explain(part: str, error: Exception) -> str:
     if isinstance(error, DeviceFault):
         return str(error)
-    return f"The {part} failed ({type(error).__name__}: {error}). Run `piranha doctor`."
+    return Text(
+        "The {part} failed ({error}). Run `piranha doctor`.",
+        part=part,
+        error=joined([Term(type(error).__name__), str(error)], ": "),
+    )

@@ -16,6 +16,7 @@ from piranha_firmware.store.rows import WON
 from piranha_firmware.table._firsts import Deed, deeds_in
 from piranha_firmware.table._state import CurrentGame
 from piranha_firmware.text import reason
+from piranha_rules._text import Text
 from piranha_rules._who import child_called, childrens_names
 from piranha_rules.record import Record
 
@@ -70,7 +71,7 @@ class Memory:
     def rename(self, renaming: Renaming) -> bool:
         """In the store, and here. Returns whether any game changed. Raises UserError."""
         if self._storage.is_behind:
-            raise UserError("Names cannot be changed while games cannot be saved.")
+            raise UserError(Text("Names cannot be changed while games cannot be saved."))
         try:
             family = _family.load(self._store, self._family).renamed(renaming)
             _family.discard(self._store)  # first, so that no kill can leave an old name in it
@@ -78,7 +79,9 @@ class Memory:
         except StoreFault as fault:
             raise UserError(str(fault)) from None
         except OSError as error:
-            raise UserError(f"Names cannot be changed: {reason(error)}.") from None
+            raise UserError(
+                Text("Names cannot be changed: {reason}.", reason=reason(error))
+            ) from None
         _family.save(family, self._store)
         self._family, self._reading, self._read_for = family, None, None
         return changed

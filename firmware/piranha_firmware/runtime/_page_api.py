@@ -25,6 +25,7 @@ from piranha_firmware.table._scenes.set_up import next_to_set_up
 from piranha_firmware.table._way import USUAL_WAY
 from piranha_firmware.table.inputs import Order, Press
 from piranha_rules._match import match_score
+from piranha_rules._text import Text
 from piranha_rules.facts import REAL
 from piranha_rules.game import Opening
 
@@ -71,7 +72,7 @@ class PageApi:
     def order(self, order: Order) -> None:
         """Raises UserError, with the reason, for an order that cannot be carried out."""
         if self._loop.stand_in:
-            raise UserError("This is only a demonstration; stop watching to play.")
+            raise UserError(Text("This is only a demonstration; stop watching to play."))
         check(self._situation, order)
         self._loop.post(order)
 
@@ -108,9 +109,9 @@ class PageApi:
 
     def drag_corners(self, corners: Corners) -> None:
         if self._snapshot.scene is not SceneName.TEACH:
-            raise UserError("Corners can be dragged only while teaching the toy.")
+            raise UserError(Text("Corners can be dragged only while teaching the toy."))
         if len(corners) != 4 or not all(math.isfinite(v) for xy in corners.values() for v in xy):
-            raise UserError("Four corners are needed, each with its place in the picture.")
+            raise UserError(Text("Four corners are needed, each with its place in the picture."))
         self._loop.teacher.drag_corners(corners)
 
     def past_games(self) -> list[Mapping[str, Any]]:

@@ -9,6 +9,7 @@ from piranha_firmware.games.events import InvalidEvents, to_event, to_record
 from piranha_firmware.store.readers import read_game
 from piranha_firmware.voice.phrasebook import Phrasebook
 from piranha_rules._story import Remarks
+from piranha_rules._text import Text
 from piranha_rules._who import childrens_names
 from piranha_rules.record import Record
 
@@ -26,13 +27,13 @@ def replay(folder: Path, game_id: int, language: str) -> list[ReplayStep]:
     """From the start on, without anything that was undone."""
     events = read_game(folder, game_id)
     if not events:
-        raise UserError("There is no such game.")
+        raise UserError(Text("There is no such game."))
     if len(events) > MOST_EVENTS:
-        raise UserError(f"A game can be replayed only up to {MOST_EVENTS} events.")
+        raise UserError(Text("A game can be replayed only up to {most} events.", most=MOST_EVENTS))
     try:
         record = to_record(events)
     except InvalidEvents:
-        raise UserError("This game's record is damaged, so it cannot be replayed.") from None
+        raise UserError(Text("This game's record is damaged, so it cannot be replayed.")) from None
     return _steps(record, Phrasebook(language, seed=game_id))
 
 

@@ -9,6 +9,7 @@ from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.store import Store, StoreFault, to_line
 from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.inputs import Health
+from piranha_rules._text import Text
 from piranha_rules.game import Facts
 from piranha_rules.record import Record
 
@@ -29,7 +30,7 @@ class Storage:
 
     @property
     def detail(self) -> str:
-        return str(self.store.fault or "Games are being saved.")
+        return str(self.store.fault or Text("Games are being saved."))
 
     @property
     def is_behind(self) -> bool:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from piranha_firmware.errors import DeviceFault
+from piranha_rules._text import Text
 from piranha_vision import Picture, Reading, Status, Watcher
 from piranha_vision.quality import is_blank, is_dark
 
@@ -33,8 +34,8 @@ class Freshness:
         if not frozen:
             self._new_s = asked_s
         elif asked_s - self._new_s >= FROZEN_S:
-            cure = "Check its cable, and give a webcam a socket of its own."
-            raise DeviceFault("The camera keeps sending the same picture.", cure)
+            cure = Text("Check its cable, and give a webcam a socket of its own.")
+            raise DeviceFault(Text("The camera keeps sending the same picture."), cure)
         return Shot(picture, repeated, self._new_s, frozen)
 
 

@@ -18,6 +18,7 @@ from piranha_firmware.ports import Clock, Servo
 from piranha_firmware.runtime._hang_guard import HangGuard, explain
 from piranha_firmware.settings import MAX_US, MIN_US, safe_stroke, schema
 from piranha_firmware.table.inputs import Health
+from piranha_rules._text import Text
 
 SPEED_US_PER_S = 1500  # about 135 degrees a second
 MAX_STEP_S = 0.1  # a late step does not catch up with a jump
@@ -53,7 +54,10 @@ class GuardedLever:
         self._stroke: tuple[int, int] | None = None
         self._servo: Servo | None = None
         self._let_go: Callable[[], object] = lambda: None
-        self._trouble = Health.ABSENT, "The players pull the lever, as the settings ask."
+        self._trouble: tuple[Health, str] = (
+            Health.ABSENT,
+            Text("The players pull the lever, as the settings ask."),
+        )
         self._legs: deque[_Leg] = deque()
         self._pulling = False
         self._next_us: int | None = None  # a set-up move that waits its turn
@@ -75,7 +79,11 @@ class GuardedLever:
     def detail(self) -> str:
         if (servo := self._servo) is None:
             return self._trouble[1]
-        return servo.name if self._stroke else f"{servo.name}, not set up yet: run `piranha lever`."
+        return (
+            servo.name
+            if self._stroke
+            else Text("{servo}, not set up yet: run `piranha lever`.", servo=servo.name)
+        )
 
     @property
     def moving(self) -> bool:
@@ -136,7 +144,7 @@ class GuardedLever:
 
     def _connect(self) -> None:
         self._servo = self._open_servo()
-        self._trouble = Health.FAULTY, "The servo is switched off."
+        self._trouble = Health.FAULTY, Text("The servo is switched off.")
         self._let_go = weakref.finalize(self, _let_go, self._servo)  # which also runs at exit
 
     def _begin(self, *legs: _Leg) -> None:
@@ -150,7 +158,7 @@ class GuardedLever:
             self._powered_s = self._stepped_s = now_s
             servo.pulse(self._at_us)
         if now_s - self._powered_s >= MAX_POWERED_S - MAX_STEP_S:
-            raise DeviceFault("The lever took too long, so the servo was switched off.")
+            raise DeviceFault(Text("The lever took too long, so the servo was switched off."))
         leg = self._legs[0]
         reach_us = int(SPEED_US_PER_S * min(now_s - self._stepped_s, MAX_STEP_S))
         if self._at_us != leg.width_us:
@@ -183,7 +191,10 @@ class GuardedLever:
 
     def _fail(self, error: Exception) -> None:
         never_there = isinstance(error, DeviceAbsent) and self._trouble[0] is Health.ABSENT
-        self._trouble = Health.ABSENT if never_there else Health.FAULTY, explain("servo", error)
+        self._trouble = (
+            Health.ABSENT if never_there else Health.FAULTY,
+            explain(Text("servo"), error),
+        )
         self._drop()
         self._retry_s = self._clock.now_s() + RETRY_S
 
@@ -238,7 +249,7 @@ class ThreadedLever:
         self._halts = 0
         self._wake = threading.Event()
         self._closing = False
-        hang_guard = HangGuard("servo", "Restart the companion.", most_stuck=1)
+        hang_guard = HangGuard(Text("servo"), Text("Restart the companion."), most_stuck=1)
         opener = partial(_HangProofServo, open_servo, hang_guard)
         self._thread = threading.Thread(
             target=self._run, args=(opener, settings), name="lever", daemon=True
@@ -252,7 +263,7 @@ class ThreadedLever:
 
     @property
     def detail(self) -> str:
-        return self._guard.detail if self._guard else "Looking for the servo."
+        return self._guard.detail if self._guard else Text("Looking for the servo.")
 
     @property
     def pulls(self) -> int:

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from piranha_firmware.games._sketch import HEIGHT, Picture, Point
+from piranha_rules._text import Text
 
 _State = Any  # of a SimulatedToy
 _Paint = Callable[[_State, Point], Picture]
@@ -33,7 +34,7 @@ class Conditions:
 class SimulatedCamera:
     """Never sleeps, and has no noise: while nothing moves, it returns the very same array."""
 
-    name = "simulated camera"
+    name: str = Text("simulated camera")
 
     def __init__(
         self, subject: Callable[[], tuple[_State, _Paint]], conditions: Conditions

@@ -13,6 +13,7 @@ from piranha_firmware.games._simulator import SimulatedToy
 from piranha_firmware.ports import Camera, Servo
 from piranha_firmware.settings import Settings
 from piranha_firmware.sim._camera import Conditions, SimulatedCamera
+from piranha_rules._text import Text, all_of
 from piranha_vision import Picture
 
 # The pulses at which the simulated link holds the lever upright, and fully tipped.
@@ -45,7 +46,9 @@ class Stage:
     def teaching_pictures(self, game: str) -> dict[str, Picture]:
         """Taken of a second toy, so the one in play is left as it is."""
         if game not in self.toys:
-            raise UserError(f"The simulator has toys for {' and '.join(self.toys)} only.")
+            raise UserError(
+                Text("The simulator has toys for {choices} only.", choices=all_of(self.toys))
+            )
         rules, simulator = self.toys[game].rules, GAMES[game].simulator()
         toy, pictures = simulator.toy(0, rules), {}
         for step in GAMES[game].configured(rules).teaching:
@@ -64,7 +67,7 @@ class Stage:
 class _Servo:
     """The real driver on a mock pin. A toy's lever follows the pulses that reach the pin."""
 
-    name = "simulated servo"
+    name: str = Text("simulated servo")
 
     def __init__(self, toys: Iterable[SimulatedToy[Any, Any]]) -> None:
         factory = MockFactory(pin_class=MockPWMPin)

@@ -11,6 +11,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.settings.file import sync_folder
 from piranha_firmware.store import mending, rows
 from piranha_firmware.store.rows import JOINED, SELECT, STARTED, Row
+from piranha_rules._text import Text
 from piranha_rules._who import child_called
 
 
@@ -43,8 +44,11 @@ def renamed_rows(database: sqlite3.Connection, renaming: Renaming) -> Iterator[R
                 heirs.add(child_called(names[player]))
         if len(heirs) > 1:
             raise UserError(
-                f"{renaming.old} and {renaming.new} have played each other, "
-                "so they cannot share a name."
+                Text(
+                    "{name} and {other} have played each other, so they cannot share a name.",
+                    name=renaming.old,
+                    other=renaming.new,
+                )
             )
         if renamed != names:
             yield row._replace(line=rows.to_line(event))

@@ -7,6 +7,7 @@ from filelock import FileLock, Timeout
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.text import reason
+from piranha_rules._text import Text
 
 
 class FolderInUse(UserError):
@@ -22,8 +23,11 @@ def take_lock(folder: Path) -> ExitStack:
         held.enter_context(FileLock(folder / "piranha.lock", timeout=0.3, thread_local=False))
     except Timeout:
         raise FolderInUse(
-            f"Another piranha is already using {folder}; stop it first (on an installed Pi, "
-            "type `sudo systemctl stop piranha`), or choose another folder with --data."
+            Text(
+                "Another piranha is already using {folder}; stop it first (on an installed Pi, "
+                "type `sudo systemctl stop piranha`), or choose another folder with --data.",
+                folder=folder,
+            )
         ) from None
     return held
 
@@ -33,4 +37,10 @@ def lock_folder(folder: Path) -> ExitStack:
     try:
         return take_lock(folder)
     except OSError as error:
-        raise UserError(f"The data folder {folder} cannot be written: {reason(error)}.") from None
+        raise UserError(
+            Text(
+                "The data folder {folder} cannot be written: {reason}.",
+                folder=folder,
+                reason=reason(error),
+            )
+        ) from None

@@ -10,6 +10,8 @@ from typing import Any
 from piranha_firmware.errors import UserError
 from piranha_firmware.store import mending, rows
 from piranha_firmware.store.rows import JOINED, SELECT, STARTED, UNDONE, WON
+from piranha_firmware.text import translatable
+from piranha_rules._text import Text
 from piranha_rules._who import childrens_names, who
 from piranha_rules.facts import Joined, Started
 from piranha_rules.game import with_player
@@ -141,9 +143,18 @@ def _reading(folder: Path) -> Iterator[sqlite3.Connection | None]:
             yield database
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
         if not rows.is_damage(error):
-            raise UserError(f"The games in {path} cannot be read: {error}.") from None
+            raise UserError(
+                Text(
+                    "The games in {path} cannot be read: {reason}.",
+                    path=path,
+                    reason=translatable(str(error)),
+                )
+            ) from None
         mending.suspect(path)
         raise UserError(
-            f"The games in {path} are damaged; the next start of `piranha play` will set the "
-            "file aside and rescue what it can."
+            Text(
+                "The games in {path} are damaged; the next start of `piranha play` will set the "
+                "file aside and rescue what it can.",
+                path=path,
+            )
         ) from None

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from piranha_firmware.errors import DeviceFault, UserError
 from piranha_firmware.store import _log
+from piranha_rules._text import Text
 
 NAME = "games.sqlite"
 VERSION = 1
@@ -135,8 +136,13 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if application == APPLICATION_ID and VERSION < version < 1000:
         raise UserError(
-            f"The games in {path} are in format {version} and need a newer piranha, "
-            f"as this one reads format {VERSION}."
+            Text(
+                "The games in {path} are in format {version} and need a newer piranha, as this "
+                "one reads format {known}.",
+                path=path,
+                version=version,
+                known=VERSION,
+            )
         )
     if (application, version) != (APPLICATION_ID, VERSION):
         raise Damage("it is not a file of games")

@@ -14,7 +14,8 @@ from piranha_firmware.store._renaming import Renaming, renamed_rows, rewrite
 from piranha_firmware.store.lock import FolderInUse, take_lock
 from piranha_firmware.store.readers import game_after, verify
 from piranha_firmware.store.rows import STARTED, WON, Event, Row, StoreFault
-from piranha_firmware.text import reason
+from piranha_firmware.text import reason, translatable
+from piranha_rules._text import Text
 
 _TROUBLE = (OSError, sqlite3.Error, UnicodeDecodeError)
 _FOR_WRITING = (
@@ -103,12 +104,12 @@ class Store:
 
     def game_after(self, game_id: int) -> list[Row]:
         """The next game's rows, if there is one. Raises StoreFault."""
-        with self._refusing("The saved games cannot be read"), ExitStack() as stack:
+        with self._refusing(Text("The saved games cannot be read")), ExitStack() as stack:
             return game_after(self._database or stack.enter_context(self._reader()), game_id)
 
     def rename(self, renaming: Renaming) -> bool:
         """Returns whether any game changed. After a StoreFault or a UserError, none has."""
-        with self._refusing("Names cannot be changed"):
+        with self._refusing(Text("Names cannot be changed")):
             database = self._connection()
             renamed = list(renamed_rows(database, renaming))
             if self._path:
@@ -223,8 +224,10 @@ class Store:
         except _TROUBLE as error:
             if self._path and rows.is_damage(error):
                 mending.suspect(self._path)
-                raise StoreFault(f"{what}: the file is damaged.", "Restart to mend it.") from None
-            raise StoreFault(f"{what}: {_said(error)}.") from None
+                raise StoreFault(
+                    Text("{what}: the file is damaged.", what=what), Text("Restart to mend it.")
+                ) from None
+            raise StoreFault(Text("{what}: {reason}.", what=what, reason=_said(error))) from None
 
     def _reader(self) -> closing[sqlite3.Connection]:
         if self._path is None:
@@ -240,16 +243,16 @@ class Store:
     def _fail(self, error: Exception) -> StoreFault:
         if self._path:
             self._disconnect()  # a connection opened on a read-only disk stays read-only
-        place = self._path.parent if self._path else "memory"
+        place = self._path.parent if self._path else Text("memory")
         self.fault = StoreFault(
-            f"Games cannot be saved in {place}: {_said(error)}.",
-            "Free some space, or check that the folder can be written to.",
+            Text("Games cannot be saved in {place}: {reason}.", place=place, reason=_said(error)),
+            Text("Free some space, or check that the folder can be written to."),
         )
         return self.fault
 
 
 def _said(error: Exception) -> str:
-    return reason(error) if isinstance(error, OSError) else str(error).rstrip(".")
+    return reason(error) if isinstance(error, OSError) else translatable(str(error).rstrip("."))
 
 
 def _numbered(events: list[Event], last: Row) -> Iterator[Row]:

@@ -12,6 +12,7 @@ from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._state import TableState
 from piranha_firmware.table._way import may_have_head_start
 from piranha_firmware.table.inputs import Command, Correct, EnterFace, Join, NewGame, Order, Teach
+from piranha_rules._text import Term, Text, all_of, as_sentence, one_of, terms
 from piranha_rules._who import child_called, childrens_names
 from piranha_rules.facts import CHILDREN, SURPRISE
 from piranha_rules.game import BEST, GENTLE, Ask, Game, Over, Roll
@@ -58,34 +59,40 @@ def refusing() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise UserError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
+        raise UserError(as_sentence(str(error))) from None
 
 
 def _check(now: Situation, order: Order) -> None:
     match order:
         case NewGame(game=name) | Teach(game=name) if name not in now.games:
-            raise ValueError(f"the games are {' and '.join(now.games)}")
+            raise ValueError(Text("the games are {choices}", choices=all_of(now.games)))
         case NewGame():
             _check_new_game(now.games[order.game], order)
         case Join():
             _check_join(now, order)
         case Correct(position=position):
             if not now.game or isinstance(now.ask, Over):
-                raise ValueError("there is no game under way to correct")
+                raise ValueError(Text("there is no game under way to correct"))
             if order.revision not in (None, now.revision):
-                raise ValueError("the game has moved on meanwhile, so please look again")
+                raise ValueError(Text("the game has moved on meanwhile, so please look again"))
             now.game.correct(now.state, position)
         case EnterFace(face=face):
             if not isinstance(now.ask, Roll) or now.scene is not SceneName.ROLL:
-                raise ValueError("it is not time to roll")
+                raise ValueError(Text("it is not time to roll"))
             if face not in now.ask.faces:
-                raise ValueError(f"this die shows only {', '.join(dict.fromkeys(now.ask.faces))}")
+                raise ValueError(
+                    Text(
+                        "this die shows only {choices}", choices=terms(dict.fromkeys(now.ask.faces))
+                    )
+                )
         case Command.UNDO if not now.can_undo:
-            raise ValueError("there is nothing to undo")
+            raise ValueError(Text("there is nothing to undo"))
         case Command.SET_UP_LEVER if not now.may_set_up_lever:
-            raise ValueError("the lever can be set up only between turns of a game that uses it")
+            raise ValueError(
+                Text("the lever can be set up only between turns of a game that uses it")
+            )
         case Command.HINT if not now.game or not now.game.hint(now.state):
-            raise ValueError("a hint needs a move to be due")
+            raise ValueError(Text("a hint needs a move to be due"))
 
 
 def _is_like(usual: object, value: object) -> bool:
@@ -96,40 +103,44 @@ def _is_like(usual: object, value: object) -> bool:
 
 def _check_new_game(chosen: GameConfig, order: NewGame) -> None:
     if unknown := order.rules.keys() - chosen.rules.keys():
-        raise ValueError(f"there is no house rule called {min(unknown)[:40]}")
+        raise ValueError(Text("there is no house rule called {given}", given=min(unknown)[:40]))
     for name, value in order.rules.items():
         usual = chosen.rules[name]
         if not _is_like(usual, value):
-            raise ValueError(f"the house rule {name} needs a value like {usual!r}")
+            raise ValueError(
+                Text(
+                    "the house rule {name} needs a value like {usual}", name=name, usual=repr(usual)
+                )
+            )
     opening = chosen.opening(order.rules)
     opening.check_players([seat.player for seat in order.seats])
     opening.check_variant(order.variant)
     children = may_have_head_start(opening, order.variant, order.seats)
     if order.head_start and not children:
-        raise ValueError("nobody can have a head start in this game")
+        raise ValueError(Text("nobody can have a head start in this game"))
     if order.head_start and order.head_start not in children:
-        raise ValueError("a head start is for a child who is playing")
+        raise ValueError(Text("a head start is for a child who is playing"))
     if order.pulled_by and not chosen.game.has_lever:
-        raise ValueError("this game has no lever to pull")
+        raise ValueError(Text("this game has no lever to pull"))
     if order.pulled_by not in ("", CHILDREN, SURPRISE):
-        raise ValueError(f"pulled_by is {CHILDREN}, {SURPRISE}, or empty for the servo")
+        raise ValueError(Text("pulled_by is children, surprise, or empty for the servo"))
     if order.real_die and not chosen.game.follows_real_die:
-        raise ValueError("this game cannot be played with the real die")
+        raise ValueError(Text("this game cannot be played with the real die"))
     if order.real_die and any(seat.computer for seat in order.seats):
-        raise ValueError("the computer cannot play with the real die")
+        raise ValueError(Text("the computer cannot play with the real die"))
     for seat in order.seats:
         if seat.computer not in ("", GENTLE, BEST):
-            raise ValueError(f"the computer's levels are {GENTLE} and {BEST}")
+            raise ValueError(Text("the computer's levels are gentle and best"))
     check_names(seat.name for seat in order.seats if not seat.computer)
 
 
 def _check_join(now: Situation, order: Join) -> None:
     if not now.game:
-        raise ValueError("there is no game under way to join")
+        raise ValueError(Text("there is no game under way to join"))
     if not (free := now.free_seats):
-        raise ValueError("there is no seat to take just now")
+        raise ValueError(Text("there is no seat to take just now"))
     if order.player not in free:
-        raise ValueError(f"a new player can be {' or '.join(free)}")
+        raise ValueError(Text("a new player can be {choices}", choices=one_of(map(Term, free))))
     check_names([order.name], (name for seat, name in now.names.items() if seat != order.player))
 
 
@@ -138,14 +149,17 @@ def check_names(names: Iterable[str], taken: Iterable[str] = ()) -> None:
     children = set(map(child_called, taken))
     for name in filter(str.strip, names):
         if len(name) > LONGEST_NAME:
-            raise ValueError(f"a name can have at most {LONGEST_NAME} characters")
+            raise ValueError(Text("a name can have at most {most} characters", most=LONGEST_NAME))
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-            raise ValueError("a name cannot have control characters")
+            raise ValueError(Text("a name cannot have control characters"))
         if not (child := child_called(name)):
-            raise ValueError("that name is invisible, so nobody could tell whose it is")
+            raise ValueError(Text("that name is invisible, so nobody could tell whose it is"))
         if child in children:
             raise ValueError(
-                f"two children are called {name.strip()}, so their wins would be mixed up; "
-                "add a letter to one name"
+                Text(
+                    "two children are called {name}, so their wins would be mixed up; add a letter "
+                    "to one name",
+                    name=name.strip(),
+                )
             )
         children.add(child)

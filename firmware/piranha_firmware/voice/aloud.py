@@ -22,6 +22,7 @@ from piranha_firmware.voice.piper import choose_model
 from piranha_firmware.voice.recordings import Recordings
 from piranha_firmware.voice.rehearsal import Rehearsal, repertoire
 from piranha_firmware.voice.speaker import Speaker
+from piranha_rules._text import Term, Text, joined
 from piranha_rules.cues import Script, Sound
 
 
@@ -71,13 +72,16 @@ class AloudVoice(CaptionVoice):
     @property
     def detail(self) -> str:
         if faults := [str(fault) for fault in (self._espeak_fault, self._speaker.fault) if fault]:
-            return " ".join(faults)
+            return joined(faults)
         rehearsal, where = self._rehearsal, self._speaker.output_name
         if rehearsal is None:
-            return f"espeak-ng on {where}. {self._model_fault or ''}".strip()
-        left = rehearsal.sentences_left
-        note = rehearsal.fault or (f"Sentences still to prepare: {left}." if left else "")
-        return f"{rehearsal.cache.model.name} on {where}. {note}".strip()
+            voice: str = Term("espeak-ng")
+            note = str(self._model_fault or "")
+        else:
+            voice, left = rehearsal.cache.model.name, rehearsal.sentences_left
+            to_do = Text("Sentences still to prepare: {left}.", left=left) if left else ""
+            note = str(rehearsal.fault or to_do)
+        return joined([Text("{voice} on {where}.", voice=voice, where=where), note])
 
     @property
     def speaking(self) -> bool:
@@ -124,7 +128,9 @@ class AloudVoice(CaptionVoice):
         try:
             empty_cache(self._data_folder, but=harmless)
         except OSError as error:
-            raise UserError(f"The old name's speech cannot be deleted: {reason(error)}.") from None
+            raise UserError(
+                Text("The old name's speech cannot be deleted: {reason}.", reason=reason(error))
+            ) from None
 
     def adjust(self, *, volume: int, brief: bool, language: str) -> None:
         language_changed = language != self._phrasebook.language

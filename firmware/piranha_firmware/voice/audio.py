@@ -7,6 +7,8 @@ import miniaudio
 import numpy as np
 from numpy.typing import NDArray
 
+from piranha_rules._text import Text
+
 RATE_HZ = 22050
 MAX_CLIP_S = 60
 SENTENCE_PAUSE_S = 0.2
@@ -40,12 +42,12 @@ def decode(wav: bytes) -> Samples:
             chunks.append(chunk.tobytes())
             frames += len(chunk)
             if frames > MAX_CLIP_S * RATE_HZ:
-                raise ValueError(f"is longer than {MAX_CLIP_S} seconds")
+                raise ValueError(Text("is longer than {most} seconds", most=MAX_CLIP_S))
     except miniaudio.MiniaudioError:
-        raise ValueError("is not a WAV file") from None
+        raise ValueError(Text("is not a WAV file")) from None
     samples = np.frombuffer(b"".join(chunks), np.int16)
     if not samples.any():
-        raise ValueError("holds no sound")
+        raise ValueError(Text("holds no sound"))
     return samples
 
 

@@ -10,6 +10,7 @@ from piranha_firmware.errors import DeviceFault
 from piranha_firmware.text import reason
 from piranha_firmware.voice.audio import Samples, decode, encode
 from piranha_firmware.voice.piper import Model
+from piranha_rules._text import Text
 from piranha_vision._files import write_atomically
 
 VERSION = 1
@@ -59,13 +60,19 @@ class SentenceCache:
             write_atomically(self.path_of(sentence), wav)
         except OSError as error:
             raise DeviceFault(
-                f"Speech cannot be saved in {self._folder}: {reason(error)}.",
-                "Check that the disk is writable and has room.",
+                Text(
+                    "Speech cannot be saved in {folder}: {reason}.",
+                    folder=self._folder,
+                    reason=reason(error),
+                ),
+                Text("Check that the disk is writable and has room."),
             ) from error
 
     def _make_room(self, size: int) -> None:
         if shutil.disk_usage(self._folder).free < SPARE_DISK_BYTES:
-            raise DeviceFault("The disk is too full for the natural voice.", "Free some space.")
+            raise DeviceFault(
+                Text("The disk is too full for the natural voice."), Text("Free some space.")
+            )
         if self._used_bytes is None or self._used_bytes + size > self._max_bytes:
             files = {path: path.stat() for path in self._folder.iterdir()}
             self._used_bytes = sum(status.st_size for status in files.values())
@@ -75,7 +82,9 @@ class SentenceCache:
                 path.unlink()
                 self._used_bytes -= files[path].st_size
             if self._used_bytes + size > self._max_bytes:
-                raise DeviceFault("The voice's cache is full.", "Choose a quicker voice.")
+                raise DeviceFault(
+                    Text("The voice's cache is full."), Text("Choose a quicker voice.")
+                )
         self._used_bytes += size
 
     def path_of(self, sentence: str) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice.phrasebook import Phrase, Phrasebook, caption_of
+from piranha_rules._text import Text
 from piranha_rules.cues import Cue, Sound, Speech
 
 SOUND_LENGTH_S = {
@@ -65,7 +66,7 @@ class CaptionVoice:
 
     @property
     def detail(self) -> str:
-        return "Captions only."
+        return Text("Captions only.")
 
     @property
     def speaking(self) -> bool:

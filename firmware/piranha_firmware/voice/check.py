@@ -12,6 +12,7 @@ from piranha_firmware.voice.outputs import find_outputs
 from piranha_firmware.voice.piper import choose_model, require_piper
 from piranha_firmware.voice.recordings import Recordings, read_recording
 from piranha_firmware.voice.speaker import Speaker
+from piranha_rules._text import Term, Text, joined
 
 
 def check(settings: SoundSettings, data_folder: Path) -> str:
@@ -25,14 +26,15 @@ def check(settings: SoundSettings, data_folder: Path) -> str:
         try:
             read_recording(path)
         except UserError as error:
-            raise DeviceFault(str(error), "Record it again, or delete it.") from None
+            raise DeviceFault(str(error), Text("Record it again, or delete it.")) from None
 
-    findings = [f"{model.name if model else 'espeak-ng'} speaks through {where}."]
+    voice = model.name if model else Term("espeak-ng")
+    findings = [Text("{voice} speaks through {where}.", voice=voice, where=where)]
     if recordings:
-        findings.append(f"Recordings of your own: {len(recordings)}.")
+        findings.append(Text("Recordings of your own: {count}.", count=len(recordings)))
     if not model and settings.voice == "auto":
-        findings.append("For a natural voice, run `piranha voice install`.")
-    return " ".join(findings)
+        findings.append(Text("For a natural voice, run `piranha voice install`."))
+    return joined(findings)
 
 
 def _working_output(device: str) -> str:

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.voice.audio import Samples, decode, tidied
+from piranha_rules._text import Text
 
 _VOICES = {"en": "en-us", "de": "de"}
 _WORDS_PER_MINUTE = 150
@@ -29,10 +30,10 @@ def find() -> str:
         # Its installer for Windows may leave it off the PATH.
         program = shutil.which("espeak-ng", path=f"{programs}/eSpeak NG")
     if not program:
-        cure = "For speech, install espeak-ng with this system's package manager."
+        cure = Text("For speech, install espeak-ng with this system's package manager.")
         if command := _install_command():
-            cure = f"For speech, run `{command}`."
-        raise DeviceAbsent("espeak-ng is not installed.", cure)
+            cure = Text("For speech, run `{command}`.", command=command)
+        raise DeviceAbsent(Text("espeak-ng is not installed."), cure)
     return program
 
 
@@ -49,8 +50,8 @@ def render(text: str, language: str) -> Samples:
         )
         return tidied(decode(finished.stdout))
     except (OSError, ValueError, subprocess.SubprocessError) as error:
-        cure = "Remove espeak-ng, then install it again."
-        raise DeviceFault("espeak-ng is installed but does not speak.", cure) from error
+        cure = Text("Remove espeak-ng, then install it again.")
+        raise DeviceFault(Text("espeak-ng is installed but does not speak."), cure) from error
 
 
 def _install_command() -> str:

@@ -12,6 +12,7 @@ import miniaudio
 
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
 from piranha_firmware.voice.audio import RATE_HZ
+from piranha_rules._text import Text
 
 # Three periods are all that lies between `say` and the ear, or between `hush` and silence.
 PERIOD_MS = 15
@@ -19,12 +20,12 @@ _PERIODS = 3
 
 Feed = Callable[[int], bytes]  # asked for so many frames, from the library's own thread
 
-_PLUG_ONE_IN = "Plug in a USB speaker, or check the amplifier's wiring and its overlay."
-_ANOTHER_CARD = "Check it, or name another card in sound.device."
-_ASK_THE_SYSTEM = "Choose a speaker that works in this computer's sound settings."
+_PLUG_ONE_IN = Text("Plug in a USB speaker, or check the amplifier's wiring and its overlay.")
+_ANOTHER_CARD = Text("Check it, or name another card in sound.device.")
+_ASK_THE_SYSTEM = Text("Choose a speaker that works in this computer's sound settings.")
 _CURES = {
-    miniaudio.lib.MA_BUSY: "Another program is using it: stop that, or the piranha service.",
-    miniaudio.lib.MA_ACCESS_DENIED: "Add this user to the audio group, then log in again.",
+    miniaudio.lib.MA_BUSY: Text("Another program is using it: stop that, or the piranha service."),
+    miniaudio.lib.MA_ACCESS_DENIED: Text("Add this user to the audio group, then log in again."),
 }
 
 
@@ -70,9 +71,11 @@ class Output:
             device.start(source)
         except miniaudio.MiniaudioError as error:
             if self.maybe_unplugged:
-                raise DeviceAbsent("There is no speaker.", _PLUG_ONE_IN) from error
+                raise DeviceAbsent(Text("There is no speaker."), _PLUG_ONE_IN) from error
             cure = _CURES.get(error.args[-1], _ANOTHER_CARD) if self.alsa_pcm else _ASK_THE_SYSTEM
-            raise DeviceFault(f"Sound cannot be played on {self.name}.", cure) from error
+            raise DeviceFault(
+                Text("Sound cannot be played on {name}.", name=self.name), cure
+            ) from error
         stream: Stream = device
         return stream
 
@@ -88,8 +91,8 @@ class Output:
 
 # These systems have no cards to name, and play on whichever speaker their owner has chosen.
 _WITHOUT_ALSA = {
-    "darwin": Output("the Mac's sound output", "COREAUDIO"),
-    "win32": Output("Windows' sound output", "WASAPI"),
+    "darwin": Output(Text("the Mac's sound output"), "COREAUDIO"),
+    "win32": Output(Text("Windows' sound output"), "WASAPI"),
 }
 
 
@@ -103,13 +106,13 @@ def find_outputs(device: str, asound: Path = Path("/proc/asound")) -> list[Outpu
     if device.casefold() == "auto":
         found = [*_desktop_output(), *cards.values()]
         if not found:
-            raise DeviceAbsent("There is no sound card.", _PLUG_ONE_IN)
+            raise DeviceAbsent(Text("There is no sound card."), _PLUG_ONE_IN)
         return found
     if device.casefold() not in cards:
         choices = ", ".join(["auto", *cards])
         raise DeviceAbsent(
-            f"There is no sound card called {device}.",
-            f"Plug it in, or set sound.device to one of: {choices}.",
+            Text("There is no sound card called {device}.", device=device),
+            Text("Plug it in, or set sound.device to one of: {choices}.", choices=choices),
         )
     return [cards[device.casefold()]]
 
@@ -117,7 +120,9 @@ def find_outputs(device: str, asound: Path = Path("/proc/asound")) -> list[Outpu
 def _desktop_output() -> list[Output]:
     session = os.environ.get("XDG_RUNTIME_DIR")
     if os.environ.get("PULSE_SERVER") or (session and os.path.exists(f"{session}/pulse/native")):  # noqa: PTH110
-        return [Output("the desktop's sound output", "PULSEAUDIO")]  # PipeWire answers here too
+        return [
+            Output(Text("the desktop's sound output"), "PULSEAUDIO")
+        ]  # PipeWire answers here too
     return []
 
 
@@ -134,5 +139,7 @@ def _cards(asound: Path) -> dict[str, Output]:
         # The Pi's HDMI takes only IEC958 frames, which `sysdefault` makes and `plughw` does not.
         pcm = f"sysdefault:CARD={name}" if hdmi else f"plughw:CARD={name},DEV={number}"
         rank = (hdmi, name == "Headphones", not (card / "usbid").exists(), name)
-        ranked.append((rank, name, Output(f"the sound card {name}", "ALSA", pcm, hdmi)))
+        ranked.append(
+            (rank, name, Output(Text("the sound card {name}", name=name), "ALSA", pcm, hdmi))
+        )
     return {name.casefold(): output for _, name, output in sorted(ranked)}

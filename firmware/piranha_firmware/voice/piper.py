@@ -15,6 +15,7 @@ from pathlib import Path
 from piranha_firmware.errors import DeviceAbsent, DeviceFault, UserError
 from piranha_firmware.text import read_text, reason
 from piranha_firmware.voice.audio import Samples, decode, tidied
+from piranha_rules._text import Text
 
 MAX_CONFIG_BYTES = 1_000_000
 # Half the usual chance in the voice. A sentence is rendered once, so a slurred one would stay.
@@ -55,8 +56,10 @@ def read_model(path: Path) -> Model:
 def require_piper() -> None:
     if importlib.util.find_spec("piper") is None:
         raise DeviceAbsent(
-            "Piper is not installed.",
-            "Install this package again with its `piper` extra, as in `pip install '.[piper]'`.",
+            Text("Piper is not installed."),
+            Text(
+                "Install this package again with its `piper` extra, as in `pip install '.[piper]'`."
+            ),
         )
 
 
@@ -75,8 +78,10 @@ def choose_model(setting: str, language: str, data_folder: Path) -> Model | None
                 installed.append(read_model(path))
     named = [model for model in installed if model.name.casefold() == setting.casefold()]
     if not named and setting.casefold() != "auto":
-        cure = f"Run `piranha voice install {setting}`, or set sound.voice to auto."
-        raise DeviceAbsent(f"The voice {setting} is not installed.", cure)
+        cure = Text(
+            "Run `piranha voice install {setting}`, or set sound.voice to auto.", setting=setting
+        )
+        raise DeviceAbsent(Text("The voice {setting} is not installed.", setting=setting), cure)
     return next((model for model in named + installed if model.language == language), None)
 
 
@@ -121,8 +126,8 @@ class Piper:
         finally:
             watchdog.cancel()
         raise DeviceFault(
-            f"Piper could not speak with the voice {self.model.name}.",
-            "Its files may be damaged, or memory may be short.",
+            Text("Piper could not speak with the voice {name}.", name=self.model.name),
+            Text("Its files may be damaged, or memory may be short."),
         )
 
     def interrupt(self) -> None:

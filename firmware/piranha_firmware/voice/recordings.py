@@ -11,6 +11,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.text import reason
 from piranha_firmware.voice.audio import Samples, decode, tidied
 from piranha_firmware.voice.phrasebook import Phrase, every_cue
+from piranha_rules._text import Text
 from piranha_rules.cues import Cue, Script
 
 MAX_RECORDING_BYTES = 40_000_000
@@ -25,12 +26,16 @@ def file_name(cue: Cue) -> str:
 def read_recording(path: Path) -> Samples:
     try:
         if path.stat().st_size > MAX_RECORDING_BYTES:
-            raise ValueError(f"is larger than {MAX_RECORDING_BYTES // 1_000_000} MB")
+            raise ValueError(Text("is larger than {most} MB", most=MAX_RECORDING_BYTES // 1000000))
         return tidied(decode(path.read_bytes()))
     except OSError as error:
-        raise UserError(f"The recording {path} cannot be read: {reason(error)}.") from None
+        raise UserError(
+            Text("The recording {path} cannot be read: {reason}.", path=path, reason=reason(error))
+        ) from None
     except ValueError as error:
-        raise UserError(f"The recording {path} {error}.") from None
+        raise UserError(
+            Text("The recording {path} {is_wrong}.", path=path, is_wrong=str(error))
+        ) from None
 
 
 class Recordings:

@@ -9,6 +9,7 @@ from piranha_firmware.text import reason
 from piranha_firmware.voice.cache import SentenceCache
 from piranha_firmware.voice.phrasebook import Phrasebook, every_cue
 from piranha_firmware.voice.piper import Piper
+from piranha_rules._text import Text
 from piranha_rules.cues import ME, Cue, Script
 
 _MAX_FAILURES_RUNNING = 3
@@ -82,7 +83,9 @@ class Rehearsal:
             except DeviceFault as fault:
                 self._give_up(fault)
             except OSError as error:
-                self._give_up(DeviceFault(f"Piper could not be started: {reason(error)}."))
+                self._give_up(
+                    DeviceFault(Text("Piper could not be started: {reason}.", reason=reason(error)))
+                )
 
     def _next(self) -> str | None:
         if not self._waiting:

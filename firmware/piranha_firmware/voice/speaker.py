@@ -18,6 +18,7 @@ from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice import _mixer
 from piranha_firmware.voice.audio import RATE_HZ, Samples
 from piranha_firmware.voice.outputs import Feed, Output, Stream
+from piranha_rules._text import Text
 
 OPEN_TIMEOUT_S = 5.0
 STALL_S = 1.5
@@ -41,7 +42,7 @@ class Speaker:
         self._over: Samples = np.zeros(0, np.int16)  # still to be mixed in
         self._health = Health.STARTING
         self._has_worked = False
-        self._output_name = "the sound output"
+        self._output_name: str = Text("the sound output")
         self._fault: DeviceFault | None = None
         self._deadline_s = clock.now_s() + OPEN_TIMEOUT_S
         self._retry_s = float("-inf")
@@ -58,8 +59,8 @@ class Speaker:
     def health(self) -> Health:
         with self._lock:
             if self._health in _LIVE and self._clock.now_s() > self._deadline_s:
-                cause = f"Sound has stopped on {self._output_name}."
-                self._fail(DeviceFault(cause, "Check the speaker's cable and power."))
+                cause = Text("Sound has stopped on {output}.", output=self._output_name)
+                self._fail(DeviceFault(cause, Text("Check the speaker's cable and power.")))
             return self._health
 
     @property
@@ -106,7 +107,7 @@ class Speaker:
         atexit.unregister(self.close)
         self._closed.set()
         with self._lock:
-            self._fail(DeviceAbsent("The sound output is closed."))
+            self._fail(DeviceAbsent(Text("The sound output is closed.")))
         self._drop_stream()
 
     def tend(self) -> None:
@@ -141,7 +142,9 @@ class Speaker:
             self._deadline_s = self._clock.now_s() + OPEN_TIMEOUT_S
             self._output_name = output.name
             if (card := getattr(output, "card", "")) and _mixer.raise_if_new(card):
-                self._output_name = f"{output.name}, raised from ALSA's quiet starting level"
+                self._output_name = Text(
+                    "{output}, raised from ALSA's quiet starting level", output=output.name
+                )
                 self._deadline_s = self._clock.now_s() + OPEN_TIMEOUT_S
             try:
                 self._stream = output.open(self._new_feed())

@@ -11,8 +11,10 @@ from starlette.types import Receive, Scope, Send
 
 from piranha_firmware.runtime._page_api import PageApi
 from piranha_firmware.sim.stage import Stage
+from piranha_firmware.web._language import LANGUAGE
 from piranha_firmware.web.guards import refusal
 from piranha_firmware.web.messages import encode
+from piranha_rules._text import Text
 
 MAX_STREAMS = 8
 LOOK_EVERY_S = 0.05
@@ -32,7 +34,9 @@ class Feed:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._streams >= MAX_STREAMS:
-            busy = refusal(503, f"The page is already open {MAX_STREAMS} times; close one.")
+            busy = refusal(
+                503, Text("The page is already open {most} times; close one.", most=MAX_STREAMS)
+            )
             await busy(scope, receive, send)
             return
         events = self._events(Request(scope).state.is_paired)
@@ -49,7 +53,9 @@ class Feed:
         sent, sent_s = None, 0.0
         ends_s = time.monotonic() + STREAM_LASTS_S
         while is_paired() and not self._closed and (now_s := time.monotonic()) < ends_s:
-            state = {"table": self._api.snapshot(), "toy": self._stage and self._stage.view()}
+            table = self._api.snapshot()
+            LANGUAGE.set(table.language)
+            state = {"table": table, "toy": self._stage and self._stage.view()}
             if state != sent or now_s - sent_s > REPEAT_EVERY_S:
                 sent, sent_s = state, now_s
                 yield b"data: " + encode(state) + b"\n\n"

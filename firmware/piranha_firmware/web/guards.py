@@ -3,6 +3,7 @@
 import re
 import socket
 import time
+from collections.abc import Callable
 from ipaddress import ip_address
 
 from starlette.datastructures import MutableHeaders
@@ -10,7 +11,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from piranha_firmware._translation import ENGLISH
+from piranha_firmware.web._language import LANGUAGE, for_the_page
 from piranha_firmware.web.pairing import Pairing
+from piranha_rules._text import Text
 
 COOKIE = "piranha_pairing"
 PRIVATE = "/api/"  # all the rest is the page's own files, and the knock at /pair
@@ -34,7 +38,7 @@ _HOME_DOMAINS = (
 
 
 def refusal(status: int, reason: str) -> Response:
-    return JSONResponse({"error": reason.encode(errors="replace").decode()}, status)
+    return JSONResponse({"error": for_the_page(reason).encode(errors="replace").decode()}, status)
 
 
 class Rates:
@@ -54,15 +58,23 @@ class Rates:
 
 class Guards:
     def __init__(
-        self, site: ASGIApp, pairing: Pairing, *, home_network: bool, trusts_loopback: bool
+        self,
+        site: ASGIApp,
+        pairing: Pairing,
+        *,
+        home_network: bool,
+        trusts_loopback: bool,
+        language: Callable[[], str] = lambda: ENGLISH,
     ) -> None:
         self._site = site
+        self._language = language
         self._pairing = pairing
         self._trusts_loopback = trusts_loopback
         self._rates = Rates()
         self._names = re.compile(f"localhost|{_home_names()}" if home_network else "localhost")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        LANGUAGE.set(self._language())
         request = Request(scope)
         address = request.client.host if request.client else ""
         trusted = self._trusts_loopback and address.startswith("127.")
@@ -82,13 +94,13 @@ class Guards:
         host = request.headers.get("host", "").lower()
         private = request.scope["path"].startswith(PRIVATE)
         if not self._rates.allows(address, time.monotonic()):
-            return refusal(429, "Too many requests; wait a moment.")
+            return refusal(429, Text("Too many requests; wait a moment."))
         if not self._is_ours(host.partition(":")[0]):
-            return refusal(421, "Open the page by the address that the companion gives.")
+            return refusal(421, Text("Open the page by the address that the companion gives."))
         if _is_from_elsewhere(request, host, private):
-            return refusal(403, "Only the companion's own page may ask that.")
+            return refusal(403, Text("Only the companion's own page may ask that."))
         if private and not request.state.is_paired():
-            return refusal(401, "Hold the companion's button down to pair this browser.")
+            return refusal(401, Text("Hold the companion's button down to pair this browser."))
         return None
 
     def _is_ours(self, name: str) -> bool:

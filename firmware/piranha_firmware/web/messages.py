@@ -13,6 +13,8 @@ from starlette.responses import Response
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.table import inputs
+from piranha_firmware.web._language import for_the_page
+from piranha_rules._text import Text
 
 MAX_BODY_BYTES = 4096
 BODY_WAIT_S = 5.0
@@ -92,13 +94,16 @@ async def read(request: Request, shape: type[T]) -> T:
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > MAX_BODY_BYTES:
-                    raise HTTPException(413, f"A request may have {MAX_BODY_BYTES} bytes at most.")
+                    raise HTTPException(
+                        413, Text("A request may have {most} bytes at most.", most=MAX_BODY_BYTES)
+                    )
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "The request never finished arriving.") from None
+        raise HTTPException(408, Text("The request never finished arriving.")) from None
     try:
         return msgspec.json.decode(body, type=shape)
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise UserError(f"The request cannot be read: {str(error)[:120]}.") from None
+        problem = str(error)[:120]
+        raise UserError(Text("The request cannot be read: {problem}.", problem=problem)) from None
 
 
 def encode(value: object) -> bytes:
@@ -112,7 +117,9 @@ def reply(value: object = None) -> Response:
     return Response(encode(value), media_type="application/json")
 
 
-def _plain(value: object) -> dict[Any, Any]:
+def _plain(value: object) -> dict[Any, Any] | str:
+    if isinstance(value, Text):
+        return for_the_page(value)
     if isinstance(value, Mapping):
         return dict(value)
     # msgspec asks an encoding hook for this error when it has no form for a type.

@@ -12,7 +12,8 @@ import msgspec
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Clock
-from piranha_firmware.text import read_text
+from piranha_firmware.text import read_text, reason
+from piranha_rules._text import Text
 from piranha_vision._files import write_atomically
 
 FILE_NAME = "browsers.json"
@@ -72,7 +73,10 @@ class Pairing:
             self._save()
         except OSError as error:
             raise UserError(
-                f"The browsers are forgotten only until the next start: {error.strerror}."
+                Text(
+                    "The browsers are forgotten only until the next start: {reason}.",
+                    reason=reason(error),
+                )
             ) from error
 
     def _wait(self, token: str) -> tuple[Standing, str]:

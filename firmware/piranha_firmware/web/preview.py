@@ -49,7 +49,8 @@ class Preview:
 def _encode(frame: Frame) -> bytes:
     picture = frame.picture
     if frame.reading is not None:
-        picture = draw_reading(picture, frame.reading)
+        # The page gives the status itself, in its own language.
+        picture = draw_reading(picture, frame.reading, with_status=False)
     return small_jpeg(picture, MAX_WIDTH_PX)
 
 

@@ -25,16 +25,19 @@ from piranha_firmware.voice import sound_wav
 from piranha_firmware.web import messages
 from piranha_firmware.web._aiming import AimingRoutes
 from piranha_firmware.web._children import children_routes
+from piranha_firmware.web._language import LANGUAGE, catalogue_script
 from piranha_firmware.web.feed import Feed
 from piranha_firmware.web.guards import COOKIE, refusal
 from piranha_firmware.web.messages import read, reply
 from piranha_firmware.web.pairing import Pairing, Standing
 from piranha_firmware.web.preview import Preview
 from piranha_firmware.web.toy_hand import Action, ToyHand
+from piranha_rules._text import Text
 from piranha_rules.cues import Sound
 
 STATIC = Path(__file__).with_name("static")
 COOKIE_LASTS_S = 365 * 24 * 3600
+_STARLETTES = {str(text): text for text in (Text("Not Found"), Text("Method Not Allowed"))}
 
 
 def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Starlette:
@@ -54,6 +57,7 @@ def site(api: PageApi, pairing: Pairing, feed: Feed, stage: Stage | None) -> Sta
         "/api/past-games": game.past_games,
         "/api/past-games/{id:int}": game.replay,
         "/api/sounds/{name}": _sound,
+        "/catalogue.js": catalogue_script,
         "/games/all.js": _all_scripts,
         "/games/all.css": _all_styles,
     }
@@ -92,6 +96,7 @@ class _PairingRoutes:
             return reply(Standing.PAIRED)  # the simulator's own browser needs no token
         standing, token = self._pairing.knock(token)
         response = reply(standing)
+        response.headers["Content-Language"] = LANGUAGE.get()  # for the pairing screen
         response.set_cookie(COOKIE, token, COOKIE_LASTS_S, httponly=True, samesite="strict")
         return response
 
@@ -139,13 +144,13 @@ class _GameRoutes:
 
     async def findings(self, _: Request) -> Response:
         if self._examining.locked():
-            return refusal(429, "The doctor is already checking; try again in a moment.")
+            return refusal(429, Text("The doctor is already checking; try again in a moment."))
         async with self._examining:
             return reply(await run_in_threadpool(self._api.findings))
 
     async def touch_toy(self, request: Request) -> Response:
         if self._hand is None:
-            return refusal(404, "Only the simulator has a toy on the page.")
+            return refusal(404, Text("Only the simulator has a toy on the page."))
         return reply(self._hand.act(await read(request, Action)))
 
 
@@ -167,7 +172,7 @@ async def _read_order(request: Request) -> inputs.Order:
             new = await read(request, messages.NewGame)
             seats = tuple(inputs.Seat(**asdict(seat)) for seat in new.seats)
             return replace(inputs.NewGame(**asdict(new)), seats=seats)
-    raise HTTPException(404, "There is no such order.")
+    raise HTTPException(404, Text("There is no such order."))
 
 
 def _all_scripts(_: Request) -> Response:
@@ -183,11 +188,11 @@ def _all_styles(_: Request) -> Response:
 
 def _sound(request: Request) -> Response:
     if request.path_params["name"] not in list(Sound):
-        return refusal(404, "There is no such sound.")
+        return refusal(404, Text("There is no such sound."))
     return Response(sound_wav(Sound(request.path_params["name"])), media_type="audio/wav")
 
 
 async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
+        return refusal(error.status_code, _STARLETTES.get(error.detail, error.detail))
     return refusal(400, str(error))

@@ -86,6 +86,7 @@ def serve(
         pairing,
         home_network=page_settings.home_network,
         trusts_loopback=stage is not None,
+        language=lambda: api.snapshot().language,
     )
     return Server(app, feed, listener)
 

@@ -8,6 +8,7 @@ from piranha_firmware.games._simulator import Board, Gesture
 from piranha_firmware.runtime._page_api import PageApi
 from piranha_firmware.sim.stage import Stage
 from piranha_firmware.web.messages import Key, Message
+from piranha_rules._text import Text
 
 HAND_WAITS_S = 3.0  # a page that is dragging says so every second
 
@@ -38,13 +39,13 @@ class ToyHand:
             case _ if gesture is Gesture.LOOK and (shown := stage.stand_in):
                 return GAMES[shown.game].simulator().hand(shown.toy).touch(action, self._board())
             case _ if (stage.watching or stage.wants_demonstration) and gesture is not Gesture.LOOK:
-                raise UserError("The children are playing; stop watching to take over.")
+                raise UserError(Text("The children are playing; stop watching to take over."))
             case "tidy":
                 self._tidy()
             case "set_out":
                 stage.toy.set_out(action.at)
             case _ if gesture is None:
-                raise UserError("That cannot be done with this toy.")
+                raise UserError(Text("That cannot be done with this toy."))
             case _:
                 if gesture is Gesture.DRAG:
                     self._reach(action.at)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from piranha_rules._text import Text, terms
 from piranha_rules.river.board import COLOURS, SLOTS
 
 FISH, PIRANHA = "fish", "piranha"
@@ -24,17 +25,17 @@ class HouseRules:
 
     def __post_init__(self) -> None:
         if not set(self.die) <= set(FACES):
-            raise ValueError(f"the die's faces must be from {', '.join(FACES)}")
+            raise ValueError(Text("the die's faces must be from {choices}", choices=terms(FACES)))
         if not {"1", "2"} & set(self.die):
-            raise ValueError("the die needs a 1 or a 2, or no fish could ever swim")
+            raise ValueError(Text("the die needs a 1 or a 2, or no fish could ever swim"))
         if self.piranha_row_costs_a_step and "2" not in self.die:
-            raise ValueError("the die needs a 2 when the piranha row costs a step")
+            raise ValueError(Text("the die needs a 2 when the piranha row costs a step"))
         if not all(0 <= self.marbles(colour) <= 3 for colour in COLOURS):
-            raise ValueError("each colour has from 0 to 3 fish")
+            raise ValueError(Text("each colour has from 0 to 3 fish"))
         if len(self.colours) < 2:
-            raise ValueError("at least two colours need a fish")
+            raise ValueError(Text("at least two colours need a fish"))
         if not 1 <= self.piranhas <= len(SLOTS):
-            raise ValueError(f"piranhas must be from 1 to {len(SLOTS)}")
+            raise ValueError(Text("piranhas must be from 1 to {most}", most=len(SLOTS)))
 
     @property
     def colours(self) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from piranha_rules._text import Text, terms
+
 SEAL_COLOURS = ("red", "yellow", "green", "blue", "orange", "purple", "pink", "white")
 # Players go by animals, because a colour would be mistaken for their secret seal.
 KEEPERS = ("penguin", "otter", "turtle", "dolphin")
@@ -17,11 +19,17 @@ class HouseRules:
 
     def __post_init__(self) -> None:
         if len(self.seals) != 4 or len(set(self.seals) & set(SEAL_COLOURS)) != 4:
-            raise ValueError(f"seals must be four different colours of {', '.join(SEAL_COLOURS)}")
+            raise ValueError(
+                Text(
+                    "seals must be four different colours of {choices}", choices=terms(SEAL_COLOURS)
+                )
+            )
         if not 1 <= self.fish <= MAX_FISH:
-            raise ValueError(f"fish must be from 1 to {MAX_FISH}")
+            raise ValueError(Text("fish must be from 1 to {most}", most=MAX_FISH))
         if set(self.faces) != {*self.seals, FISH}:
-            raise ValueError("the die must show each seal's colour and fish, and nothing else")
+            raise ValueError(
+                Text("the die must show each seal's colour and fish, and nothing else")
+            )
 
     @property
     def faces(self) -> tuple[str, ...]:

@@ -104,7 +104,7 @@ def test_a_film_is_found_where_people_put_it(tmp_path, monkeypatch, written, pla
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: None, "No such file"),
+        (lambda path: None, "no such file"),
         (lambda path: path.touch(), "is not an MP4"),
         (lambda path: path.mkdir(), "is not a video file"),
         (os.mkfifo, "is not a video file"),

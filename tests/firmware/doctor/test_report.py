@@ -14,10 +14,11 @@ from piranha_firmware import doctor, voice
 from piranha_firmware.cli.doctor import doctor as command
 from piranha_firmware.doctor import examination, examine, examine_running
 from piranha_firmware.doctor._cures import SEND_A_REPORT
-from piranha_firmware.doctor._own_words import own_words
+from piranha_firmware.doctor._report import own_words
 from piranha_firmware.errors import DeviceAbsent, DeviceFault, UserError
 from piranha_firmware.settings import Settings
 from piranha_firmware.table.inputs import Health
+from piranha_rules._text import Text, joined
 from tests.firmware.devices import stand_ins
 from tests.firmware.devices.stand_ins import put
 from tests.firmware.store.helpers import fill
@@ -99,11 +100,26 @@ def test_the_report_is_one_text_file_that_names_nobody(laptop, tmp_path, monkeyp
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.from_regex(r"[A-Z][a-zéß]{2,9}", fullmatch=True), st.sampled_from(["{}", "/home/{}/x"]))
 def test_no_name_in_a_value_is_kept(name, place):
-    cause = f"The disk that holds {place.format(name)} has only 12 MB free."
+    cause = Text(
+        "The disk that holds {at} has only {free} MB free.", at=place.format(name), free=12
+    )
     assert own_words(cause) == "The disk that holds [...] has only 12 MB free."
+    assert own_words(joined([cause, f"Ask {name}."])).endswith("free. [...]")
 
 
 def test_the_report_can_be_printed_and_a_bad_place_for_it_gets_a_sentence(laptop, tmp_path):
     assert laptop("--report", "-").output.startswith("Report from `piranha doctor`")
     assert "cannot be saved" in str(laptop("--report", "no/such/folder.txt").exception)
     assert not list((tmp_path / "here").iterdir())
+
+
+def test_the_doctor_speaks_the_chosen_language_but_programs_and_reports_get_english(
+    laptop, tmp_path
+):
+    put(tmp_path / "data", "settings.toml", "sound.language = 'de'")
+    put(tmp_path / "data", "piranha.profile", "no profile")
+    shown = laptop().output
+    assert "piranha.profile ist beschädigt oder kein Profil" in shown
+    assert shown.endswith("1 Fehler gefunden.\n")
+    assert "piranha.profile is damaged or not a profile" in laptop("--json").output
+    assert "[...] is damaged or not a profile" in laptop("--report", "-").output

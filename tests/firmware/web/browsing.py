@@ -31,7 +31,8 @@ def roll(page, table, face, player):
     expect(page.locator("#button[data-glow=on]")).to_have_text(re.compile("^(Roll|Würfeln)$"))
     table.faces.append(face)
     page.keyboard.press("Space")
-    expect(page.locator("#die")).to_have_accessible_name(f"The die shows {face}")
+    shows = re.compile(f"^(The die shows|Der Würfel zeigt) {face}$")
+    expect(page.locator("#die")).to_have_accessible_name(shows)
 
 
 def drag(page, piece, place, board="#toy"):

@@ -5,8 +5,10 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from piranha_firmware._translation import lines
 from piranha_firmware.games._registry import GAMES
 from piranha_firmware.table.inputs import NewGame, Seat
+from piranha_firmware.web import _language
 from tests.firmware.lids.entry import ENTRY, learn_lids
 from tests.firmware.web.browsing import TWO_PLAYERS, button, choose, drag, fish, roll
 from tests.firmware.web.served import PHONE, served
@@ -133,17 +135,18 @@ def test_with_no_speaker_the_browser_speaks_in_the_chosen_language(visit, table)
     page = visit(table.url, script=FAKE_VOICES)
     button(page, "Grown-ups").click()
     page.get_by_label("Language").select_option("de")
-    button(page, "Ask the doctor").click()
+    button(page, "Den Doktor fragen").click()
     expect(page.locator("#findings")).to_contain_text("Add a lamp.")
     page.keyboard.press("Escape")
     with page.expect_response("**/api/sounds/rattle") as rattle:
-        roll(page, table, "2", "Green")
+        roll(page, table, "2", "Grün")
     assert rattle.value.headers["content-type"] == "audio/wav"
     expect(page.locator("body")).to_have_attribute("data-spoken", re.compile("own: [^:]*Zwei"))
 
 
 def test_a_third_game_is_drawn_and_played_once_it_is_registered(visit, tmp_path, monkeypatch):
     monkeypatch.setitem(GAMES, "lids", ENTRY)
+    monkeypatch.setattr(_language, "lines", lines.__wrapped__)  # the cache has never met Lids
     with served(tmp_path) as table:
         table.profiles.put("lids", learn_lids(table.stage.teaching_pictures("lids"), None), {})
         page = visit(table.url)
@@ -154,6 +157,8 @@ def test_a_third_game_is_drawn_and_played_once_it_is_registered(visit, tmp_path,
         expect(page.locator("#toy .lids")).to_have_css("display", "flex")
         page.locator("#toy").get_by_text("blue open").click()
         expect(page.locator("#belief")).to_contain_text("blue shut")
+        table.api.adjust(language="de")
+        expect(page).to_have_title("Deckel")
 
 
 def test_a_player_is_added_to_a_game_under_way(visit, table):

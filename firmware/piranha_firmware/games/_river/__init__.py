@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from piranha_firmware.games._entry import GameEntry, Simulator, Spots
+from piranha_rules._text import Text
 from piranha_rules.cues import Script
 from piranha_rules.river.game import PIRANHA_PANIC
 
@@ -28,7 +29,7 @@ def _simulator() -> Simulator:
 
 RIVER = GameEntry(
     PIRANHA_PANIC,
-    title="Piranha Panic",
+    title=Text("Piranha Panic"),
     folder=Path(__file__).parent,
     notes={
         "": "Piranha Panic: house rules for new games, and what is in your box.",

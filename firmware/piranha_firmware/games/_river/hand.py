@@ -7,6 +7,7 @@ from contextlib import suppress
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._river.toy import RiverToy
 from piranha_firmware.games._simulator import Board, Gesture, Touch
+from piranha_rules._text import Text
 from piranha_rules.river.board import START, parse_river
 
 LEVER_HELD_S = 0.7
@@ -44,7 +45,7 @@ class RiverHand:
         if not board:
             self._toy.arrange({}, {})
         elif board["river"] is None:
-            raise UserError("The companion does not know where the fish belong.")
+            raise UserError(Text("The companion does not know where the fish belong."))
         else:
             self._toy.arrange(parse_river(board["river"]), board["safe"])
 

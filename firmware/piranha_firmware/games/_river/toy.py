@@ -8,6 +8,7 @@ from typing import Any
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._simulator import SimulatedToy
+from piranha_rules._text import Text, terms
 from piranha_rules.river import board
 from piranha_rules.river.board import COLOURS, SAFE, SLOTS, SPACES, START, Fish, parse_river
 from piranha_rules.river.house import HouseRules
@@ -82,11 +83,11 @@ class RiverToy(SimulatedToy[RiverState, HouseRules]):
         with self._lock:
             state, fish = self.state, dict(self.state.fish)
             if state.held:
-                raise UserError("The hand already holds a fish.")
+                raise UserError(Text("The hand already holds a fish."))
             heaps = {START: state.start, SAFE: state.safe}
             there = list(heaps.get(place, [fish.pop(place)] if place in fish else []))
             if not there or (colour and colour not in there):
-                raise UserError("There is no such fish there.")
+                raise UserError(Text("There is no such fish there."))
             held = colour or there[-1]
             there.remove(held)
             heaps[place] = tuple(there)
@@ -97,11 +98,11 @@ class RiverToy(SimulatedToy[RiverState, HouseRules]):
         with self._lock:
             state, fish, held = self.state, dict(self.state.fish), self.state.held
             if not held:
-                raise UserError("The hand holds no fish.")
+                raise UserError(Text("The hand holds no fish."))
             if place in fish:
-                raise UserError("There is already a fish there.")
+                raise UserError(Text("There is already a fish there."))
             if place in state.flipped:
-                raise UserError("That space must be flipped back first.")
+                raise UserError(Text("That space must be flipped back first."))
             if place == START:
                 self._change(held=None, start=_heap((*state.start, held)))
             elif place == SAFE:
@@ -113,21 +114,21 @@ class RiverToy(SimulatedToy[RiverState, HouseRules]):
         _expect(slot, SLOTS)
         with self._lock:
             if slot in self.state.slots:
-                raise UserError("That slot already has a piranha.")
+                raise UserError(Text("That slot already has a piranha."))
             if len(self.state.slots) >= self.rules.piranhas:
-                raise UserError("There are no more piranhas.")
+                raise UserError(Text("There are no more piranhas."))
             self.state = _settle(replace(self.state, slots=self.state.slots | {slot}), self._pegs)
 
     def unload(self, slot: str) -> None:
         with self._lock:
             if slot not in self.state.slots:
-                raise UserError("There is no piranha there.")
+                raise UserError(Text("There is no piranha there."))
             self._change(slots=self.state.slots - {slot})
 
     def flip_back(self, space: str) -> None:
         with self._lock:
             if space not in self.state.flipped:
-                raise UserError("That space is not flipped.")
+                raise UserError(Text("That space is not flipped."))
             self._change(flipped=self.state.flipped - {space})
 
     def tip_lever(self, fraction: float) -> None:
@@ -158,23 +159,23 @@ class RiverToy(SimulatedToy[RiverState, HouseRules]):
         start = Counter({colour: self.rules.marbles(colour) for colour in COLOURS})
         start.subtract((*fish.values(), *home))
         if min(start.values()) < 0 or len(slots) > self.rules.piranhas:
-            raise UserError("The box does not have that many marbles.")
+            raise UserError(Text("The box does not have that many marbles."))
         if flipped & fish.keys():
-            raise UserError("A flipped space cannot hold a fish.")
+            raise UserError(Text("A flipped space cannot hold a fish."))
         with self._lock:
             self.state = RiverState(_river(fish), flipped, slots, home, _heap(start.elements()))
 
     def set_out(self, step: str) -> None:
         """As for a teaching picture. `arrange` brings the spare marbles back."""
         if step not in TEACHING:
-            raise UserError(f"The teaching steps are {', '.join(TEACHING)}.")
+            raise UserError(Text("The teaching steps are {choices}.", choices=terms(TEACHING)))
         with self._lock:
             self.state = TEACHING[step]
 
 
 def _expect(place: str, places: tuple[str, ...]) -> None:
     if place not in places:
-        raise UserError(f"That cannot be done at {place[:20]!r}.")
+        raise UserError(Text("That cannot be done at {given}.", given=repr(place[:20])))
 
 
 def _settle(state: RiverState, pegs: random.Random) -> RiverState:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from piranha_firmware.games._entry import GameEntry, Simulator, Spots
+from piranha_rules._text import Text
 from piranha_rules.cues import Script
 from piranha_rules.seals.game import I_WANT_FISH
 from piranha_rules.seals.house import SEAL_COLOURS
@@ -26,7 +27,7 @@ def _simulator() -> Simulator:
 
 SEALS = GameEntry(
     I_WANT_FISH,
-    title="the seal game",
+    title=Text("the seal game"),
     folder=Path(__file__).parent,
     notes={
         "": '"I want fish!": what is in your box.',

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._seals.toy import SealToy
 from piranha_firmware.games._simulator import Board, Gesture, Touch
+from piranha_rules._text import Text
 
 
 class SealHand:
@@ -32,7 +33,7 @@ class SealHand:
                 toy.put_board_back()
             case "lift_board":
                 if toy.state.fish_left and board.get("fish_left"):
-                    raise UserError("No peeking until the last fish is gone!")
+                    raise UserError(Text("No peeking until the last fish is gone!"))
                 toy.lift_board()
         return None
 
@@ -48,8 +49,8 @@ class SealHand:
     def _peek(self, player: str, board: Board) -> str:
         toy, seats = self._toy, {seat["player"]: seat for seat in board.get("players", ())}
         if player not in seats:
-            raise UserError("That player has no tile.")
+            raise UserError(Text("That player has no tile."))
         if seats[player]["computer"] and not toy.state.lifted:
-            raise UserError("That tile is the computer's secret.")
+            raise UserError(Text("That tile is the computer's secret."))
         toy.deal_late(seats)
         return toy.tile(player)

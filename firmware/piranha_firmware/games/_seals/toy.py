@@ -9,6 +9,7 @@ import msgspec
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._simulator import SimulatedToy
+from piranha_rules._text import Text, terms
 from piranha_rules.seals.house import MAX_FISH, HouseRules
 
 OPEN, SHUT = "open", "shut"
@@ -60,7 +61,7 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
     def deal(self, players: Iterable[str]) -> None:
         players = tuple(players)
         if len(players) > len(self.rules.seals):
-            raise UserError("There are not enough tiles for so many players.")
+            raise UserError(Text("There are not enough tiles for so many players."))
         with self._lock:
             drawn = self._shuffler.sample(self.rules.seals, len(players))
             self.tiles = dict(zip(players, drawn, strict=True))
@@ -75,7 +76,7 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
 
     def tile(self, player: str) -> str:
         if (seal := self.tiles.get(player)) is None:
-            raise UserError("That player has no tile.")
+            raise UserError(Text("That player has no tile."))
         return seal
 
     def reach(self, place: str) -> None:
@@ -97,9 +98,9 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
             self._expect_board()
             state = self.state
             if seal in state.shut:
-                raise UserError("That seal's mouth is shut.")
+                raise UserError(Text("That seal's mouth is shut."))
             if not state.fish_left:
-                raise UserError("All the fish are gone.")
+                raise UserError(Text("All the fish are gone."))
             eaten = tuple(count + (name == seal) for name, count in state.counts.items())
             self._change(fish_left=state.fish_left - 1, eaten=eaten)
 
@@ -129,7 +130,7 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
         eaten = tuple(counts.get(seal, 0) for seal in self.rules.seals)
         left = self.rules.fish - sum(eaten) if fish_left is None else fish_left
         if min(left, *eaten) < 0 or max(left, *eaten) > MAX_FISH:
-            raise UserError("The box does not have that many fish.")
+            raise UserError(Text("The box does not have that many fish."))
         with self._lock:
             self.state = SealState(self.rules.seals, left, eaten=eaten)
             self.set_mouths(mouths)
@@ -142,8 +143,8 @@ class SealToy(SimulatedToy[SealState, HouseRules]):
 
     def _expect(self, seal: str) -> None:
         if seal not in self.rules.seals:
-            raise UserError(f"The seals are {', '.join(self.rules.seals)}.")
+            raise UserError(Text("The seals are {choices}.", choices=terms(self.rules.seals)))
 
     def _expect_board(self) -> None:
         if self.state.lifted:
-            raise UserError("The board has been lifted off.")
+            raise UserError(Text("The board has been lifted off."))

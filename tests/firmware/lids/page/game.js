@@ -2,6 +2,7 @@
 
 import { touch } from "../../js/api.js";
 import { el, fill } from "../../js/dom.js";
+import { t } from "../../js/words.js";
 
 function lids(onclick) {
   const element = el("div.lids");
@@ -15,7 +16,7 @@ function lids(onclick) {
 
 export default {
   name: "lids",
-  title: "Lids",
+  title: t("Lids"),
   logo: "otter",
   toy: () => lids((lid) => touch("flip", lid)),
   belief: () => lids(() => {}),

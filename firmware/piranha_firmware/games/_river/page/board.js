@@ -1,7 +1,8 @@
 // Draws the tray. Lengths are in spaces, which the style sheet turns into ems.
 
 import { enableCarrying } from "../../js/carry.js";
-import { art, capital, el } from "../../js/dom.js";
+import { art, el } from "../../js/dom.js";
+import { capital, joined, t, term, write } from "../../js/words.js";
 
 export const COLOURS = ["yellow", "orange", "purple", "green"];
 export const SLOTS = ["slot1", "slot2", "slot3", "slot4"];
@@ -32,6 +33,7 @@ const CENTRES = {
   away: [5.1, 8.3],
 };
 const at = (place) => ({ "--x": CENTRES[place][0], "--y": CENTRES[place][1] });
+const PLACE_NAMES = { safe: t("safe"), start: t("start"), lever: t("lever"), away: t("away") };
 const isHeap = (place) => place === "safe" || place === "start";
 
 export function parseRiver(text) {
@@ -63,7 +65,7 @@ export function riverBoard(hands = {}) {
       control(
         "jaws",
         hands.flipBack && (() => hands.flipBack(space)),
-        { "aria-label": `Flip ${space} back` },
+        { "aria-label": t("Flip {space} back", { space }) },
         art("piranha"),
       ),
     ),
@@ -72,7 +74,7 @@ export function riverBoard(hands = {}) {
     control(
       "slot",
       hands.slot && (() => hands.slot(slot)),
-      { ...at(slot), "aria-label": `Piranha slot ${n + 1}` },
+      { ...at(slot), "aria-label": t("Piranha slot {number}", { number: n + 1 }) },
       art("piranha", "shadow"),
       el("span.glass", {}, art("piranha")),
     ),
@@ -80,25 +82,25 @@ export function riverBoard(hands = {}) {
   const lever = control(
     "lever",
     hands.pull,
-    { ...at("lever"), "aria-label": "Pull the lever" },
+    { ...at("lever"), "aria-label": t("Pull the lever") },
     el("span.arm"),
     el("span.knob"),
   );
   const hand = el("div.hand", { hidden: true }, art("hand"));
   const element = el(
     "div.river.board",
-    hands.drop ? { role: "group", "aria-label": "The river" } : { role: "img" },
+    hands.drop ? { role: "group", "aria-label": t("The river") } : { role: "img" },
     lever,
     el("div.tray"),
     el(
       "div.hollow.safe",
-      { ...at("safe"), "data-place": "safe", "aria-label": "the safe area" },
-      el("span", {}, "Safe"),
+      { ...at("safe"), "data-place": "safe", "aria-label": t("the safe area") },
+      el("span", {}, t("Safe")),
     ),
     el(
       "div.hollow.start",
-      { ...at("start"), "data-place": "start", "aria-label": "the start" },
-      el("span", {}, "Start"),
+      { ...at("start"), "data-place": "start", "aria-label": t("the start") },
+      el("span", {}, t("Start")),
     ),
     ...slots,
     ...spaces,
@@ -133,7 +135,8 @@ export function riverBoard(hands = {}) {
       if (!stayed[n])
         marble.classList.toggle("eaten", latest.flipped?.includes(marble.dataset.at) ?? false);
       marble.dataset.at = place;
-      marble.ariaLabel = `${capital(colour)} fish at ${place}`;
+      const fish = { colour: term(colour), place: PLACE_NAMES[place] ?? place };
+      write(marble, capital(t("{colour} fish at {place}", fish)), "ariaLabel");
       marble.style.setProperty("--x", x);
       marble.style.setProperty("--y", y);
       marble.classList.toggle("heaped", isHeap(place));
@@ -154,8 +157,11 @@ export function riverBoard(hands = {}) {
     lever.style.setProperty("--tip", state.lever ?? 0);
     element.classList.toggle("hungry", loaded.length < (state.piranhas ?? 0) && !flipped.length);
     if (!hands.drop) {
-      const words = Object.entries(fish).map(([space, colour]) => `${colour} at ${space}`);
-      element.ariaLabel = `The river: ${words.join(", ") || "no fish"}`;
+      const words = Object.entries(fish).map(([space, colour]) =>
+        t("{colour} at {space}", { colour: term(colour), space }),
+      );
+      const label = t("The river: {fish}", { fish: joined(words, ", ") });
+      write(element, words.length ? label : t("The river: no fish"), "ariaLabel");
     }
     hand.hidden = !state.hand || Boolean(carrying?.isBusy());
     for (const [name, value] of Object.entries(at(state.hand ?? "away")))

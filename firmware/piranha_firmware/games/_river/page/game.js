@@ -3,25 +3,29 @@
 import { touch } from "../../js/api.js";
 import { art, el, times } from "../../js/dom.js";
 import { dieField, numberField, switchField } from "../../js/fields.js";
+import { t } from "../../js/words.js";
 import { COLOURS, SLOTS, SPACES, parseRiver, riverBoard, writeRiver } from "./board.js";
 import { retell } from "./replay.js";
 
+const FACES = { fish: t("fish"), piranha: t("piranha") };
 const LESSONS = {
-  empty: ["Take everything off the tray.", {}],
+  empty: [t("Take everything off the tray."), {}],
   corners: [
-    "One fish in each corner, with the lever on your right.",
+    t("One fish in each corner, with the lever on your right."),
     { fish: parseRiver("P..G/..../..../..../Y..O") },
   ],
   school: [
-    "All the fish like this, and a piranha in every slot.",
+    t("All the fish like this, and a piranha in every slot."),
     { fish: parseRiver("Y.PO/.GY./OP.G/.Y.P/G.O."), slots: SLOTS },
   ],
   safe: [
-    "All the fish in the safe area, and the slots empty.",
+    t("All the fish in the safe area, and the slots empty."),
     { safe: COLOURS.flatMap((colour) => [colour, colour, colour]) },
   ],
-  flipped: ["No marbles, and every space flipped.", { flipped: SPACES }],
+  flipped: [t("No marbles, and every space flipped."), { flipped: SPACES }],
 };
+
+const faceName = (face) => FACES[face] ?? face;
 
 /** The game's view of itself, as marbles on a tray. */
 function marblesOf({ river, safe, fish_each }) {
@@ -47,7 +51,7 @@ function toy() {
     "button.sun.offer",
     { onclick: () => touch("flip_back") },
     art("undo", "icon"),
-    "Flip all back",
+    t("Flip all back"),
   );
   river.element.append(flipAll);
   return {
@@ -73,8 +77,8 @@ function belief() {
       river.show(board ? { ...marblesOf(board), flipped: event?.flipped } : {});
       river.element.classList.toggle("unknown", board?.river === null);
       return board?.river === null
-        ? "It does not know where the fish are."
-        : "The last position that it accepted.";
+        ? t("It does not know where the fish are.")
+        : t("The last position that it accepted.");
     },
   };
 }
@@ -103,7 +107,7 @@ function editor(board) {
   ];
   return {
     element: river.element,
-    help: "Drag each fish to where it is on the tray.",
+    help: t("Drag each fish to where it is on the tray."),
     position: () => ({
       river: writeRiver(fish),
       safe: Object.fromEntries(board.players.map(safeCount)),
@@ -125,39 +129,45 @@ function ruleFields(rules, usual) {
   const fewer = (count) =>
     Object.fromEntries(marbles.map((name) => [name, Math.min(count, usual[name])]));
   return [
-    numberField("Fish each", most(rules), most(usual), fewer),
-    numberField("Piranhas", rules.piranhas, SLOTS.length, (piranhas) => ({ piranhas })),
-    switchField("The piranha row costs a step", "piranha_row_costs_a_step", rules),
-    switchField("A fish may swim less than the roll", "short_moves", rules),
-    switchField("A player may pass", "passing", rules),
-    switchField("Fish swim forward only", "forward_only", rules),
-    dieField(["1", "2", "fish", "piranha"], rules.die),
+    numberField(t("Fish each"), most(rules), most(usual), fewer),
+    numberField(t("Piranhas"), rules.piranhas, SLOTS.length, (piranhas) => ({ piranhas })),
+    switchField(t("The piranha row costs a step"), "piranha_row_costs_a_step", rules),
+    switchField(t("A fish may swim less than the roll"), "short_moves", rules),
+    switchField(t("A player may pass"), "passing", rules),
+    switchField(t("Fish swim forward only"), "forward_only", rules),
+    dieField(["1", "2", "fish", "piranha"], rules.die, faceName),
   ];
 }
 
 const VARIANTS = {
-  team: { title: "Team game", note: "Everyone against the piranhas. The team usually wins." },
-  quick: { title: "Quick game", note: "About five minutes: two fish home end it." },
-  "team-hard": { title: "Hard team game", note: "The piranhas win about every other time." },
+  team: { title: t("Team game"), note: t("Everyone against the piranhas. The team usually wins.") },
+  quick: { title: t("Quick game"), note: t("About five minutes: two fish home end it.") },
+  "team-hard": { title: t("Hard team game"), note: t("The piranhas win about every other time.") },
 };
 
 function sides({ team }) {
   if (!team) return [];
   const { home, needed, eaten, appetite } = team;
   return [
-    { picture: "sprat", words: `${home} of ${needed} home`, has: home, needs: needed },
-    { picture: "piranha", words: `${eaten} of ${appetite} caught`, has: eaten, needs: appetite },
+    { picture: "sprat", words: t("{home} of {needed} home", team), has: home, needs: needed },
+    {
+      picture: "piranha",
+      words: t("{eaten} of {appetite} caught", team),
+      has: eaten,
+      needs: appetite,
+    },
   ];
 }
 
 export default {
   name: "piranha",
-  title: "Piranha Panic",
+  title: t("Piranha Panic"),
   logo: "piranha",
   face: (face) => art(face === "fish" ? "sprat" : "piranha"),
+  faceName,
   wantsCorners: (step) => step !== "empty",
   score: (board, player) => ({ safe: board.safe[player], needed: board.needs[player] }),
-  nobody: "The piranhas",
+  nobody: t("The piranhas"),
   sides,
   variants: VARIANTS,
   badge: (key) => COLOURS.includes(key) && art(key),

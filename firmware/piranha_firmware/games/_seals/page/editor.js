@@ -1,13 +1,15 @@
 // A grown-up's correction of the mouths, the seals' fish and the bucket.
 
 import { art, el } from "../../js/dom.js";
+import { t, term } from "../../js/words.js";
 import { MAX_FISH, sealBoard } from "./board.js";
 
 const HELP = {
-  mouths: "Tap a seal to open or shut its mouth.",
-  secret:
+  mouths: t("Tap a seal to open or shut its mouth."),
+  secret: t(
     "Tap a seal to open or shut its mouth. The counts stay secret: add any fish that I missed, and take off any that never went in.",
-  lifted: "Make each number match its pile.",
+  ),
+  lifted: t("Make each number match its pile."),
 };
 
 /** A number between two buttons. `change` is given -1 or 1. */
@@ -59,14 +61,17 @@ export function editor(board) {
     stepper(
       seal,
       art("seal", `art paint-${seal}`),
-      [`One fish fewer for the ${seal} seal`, `One more fish for the ${seal} seal`],
+      [
+        t("One fish fewer for the {seal} seal", { seal: term(seal) }),
+        t("One more fish for the {seal} seal", { seal: term(seal) }),
+      ],
       (fish) => feed(seal, fish),
     ),
   ]);
   const bucket = stepper(
     "pool",
-    el("span", {}, "Fish left to feed"),
-    ["One fish fewer left", "One more fish left"],
+    el("span", {}, t("Fish left to feed")),
+    [t("One fish fewer left"), t("One more fish left")],
     refill,
   );
 
@@ -88,7 +93,12 @@ export function editor(board) {
   // With the real die the players count the fish themselves.
   const fish = [...steppers.map(([, each]) => each.element), !piles && bucket.element];
   return {
-    element: el("div.seal-editor", {}, seals.element, !board.real_die && el("div.steppers", {}, ...fish)),
+    element: el(
+      "div.seal-editor",
+      {},
+      seals.element,
+      !board.real_die && el("div.steppers", {}, ...fish),
+    ),
     help: board.real_die ? HELP.mouths : piles ? HELP.lifted : HELP.secret,
     position: () => ({
       mouths,

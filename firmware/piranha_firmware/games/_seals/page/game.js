@@ -5,6 +5,7 @@ import { enableCarrying } from "../../js/carry.js";
 import { art, el, fill } from "../../js/dom.js";
 import { numberField } from "../../js/fields.js";
 import { nameOf } from "../../js/players.js";
+import { t, term, tn } from "../../js/words.js";
 import { MAX_FISH, sealBoard } from "./board.js";
 import { editor } from "./editor.js";
 import { retell } from "./replay.js";
@@ -13,17 +14,17 @@ const KEEPERS = ["penguin", "otter", "turtle", "dolphin"];
 const SEALS = ["red", "yellow", "green", "blue", "orange", "purple", "pink", "white"];
 
 const allOpen = (seals) => Object.fromEntries(seals.map((seal) => [seal, "open"]));
-const sealFace = (seal) => el(`span.face.paint-${seal}`, {}, art("seal"), el("small", {}, seal));
+const sealFace = (seal) =>
+  el(`span.face.paint-${seal}`, {}, art("seal"), el("small", {}, term(seal)));
 
 /** Face up only while it is held, until the board is off; then it stays turned over. */
 function tile(seat, known, lifted) {
   const face = el("span.side", {}, known ? sealFace(known) : art(seat.player));
-  const button = el(
-    "button.tile",
-    { "aria-label": `${nameOf(seat)}'s tile: ${known ?? "hold to peek"}` },
-    face,
-    el("bdi", {}, nameOf(seat)),
-  );
+  const name = nameOf(seat);
+  const label = known
+    ? t("{name}'s tile: {seal}", { name, seal: term(known) })
+    : t("{name}'s tile: hold to peek", { name });
+  const button = el("button.tile", { "aria-label": label }, face, el("bdi", {}, name));
   if (known) return button;
   let held = false;
   async function peek() {
@@ -55,7 +56,7 @@ function toy() {
   const { element } = seals;
   element.classList.add("whole");
   element.append(
-    el("div.bucket", { "data-place": "pool", "aria-label": "the bucket" }, left),
+    el("div.bucket", { "data-place": "pool", "aria-label": t("the bucket") }, left),
     tiles,
     lift,
   );
@@ -82,7 +83,7 @@ function toy() {
     while (fish.length < count) {
       fish.push(
         element.appendChild(
-          el("button.sprat", { "data-piece": "", "aria-label": "A fish to feed" }, art("sprat")),
+          el("button.sprat", { "data-piece": "", "aria-label": t("A fish to feed") }, art("sprat")),
         ),
       );
     }
@@ -111,10 +112,10 @@ function toy() {
       latest = state;
       const lifted = state.counts !== null;
       seals.show(state.mouths, state.counts ?? {}, (lifted && board?.counts) || {});
-      left.replaceChildren(el("strong", {}, state.fish_left), "left");
+      left.replaceChildren(el("strong", {}, state.fish_left), t("left"));
       if (!carrying.isBusy()) showFish(state.fish_left);
       element.classList.toggle("feeding", scene === "move" && board?.face === "fish");
-      lift.textContent = lifted ? "Put the board back" : "Lift the board";
+      lift.textContent = lifted ? t("Put the board back") : t("Lift the board");
       lift.hidden = state.watching || (state.fish_left > 0 && board?.fish_left !== 0 && !lifted);
       const seats = board?.players ?? [];
       fill(tiles, [seats, board?.tiles, lifted], () =>
@@ -131,8 +132,10 @@ function belief() {
     show(board, event) {
       seals.show(board?.mouths ?? {}, board?.counts);
       if (event?.event === "fed") seals.gulp(event.seal);
-      if (board?.real_die) return "With the real die, the players count the fish.";
-      return `${board?.fish_left} fish left to feed.`;
+      if (board?.real_die) return t("With the real die, the players count the fish.");
+      return tn("{count} fish left to feed.", "{count} fish left to feed.", {
+        count: board?.fish_left,
+      });
     },
   };
 }
@@ -144,16 +147,19 @@ function lesson(step, rules) {
   seals.show({ ...allOpen(rules.seals), ...(shut && { [step]: "shut" }) });
   return {
     element: seals.element,
-    words: shut ? `Shut only the ${step} seal's mouth.` : "Open every mouth.",
+    words: shut
+      ? t("Shut only the {seal} seal's mouth.", { seal: term(step) })
+      : t("Open every mouth."),
   };
 }
 
 export default {
   name: "seals",
-  title: "I want fish!",
+  title: t("I want fish!"),
   logo: "seal",
-  nobody: "The seals",
+  nobody: t("The seals"),
   face: (face) => (face === "fish" ? art("sprat") : sealFace(face)),
+  faceName: (face) => (face === "fish" ? t("fish") : term(face)),
   badge: (key) =>
     KEEPERS.includes(key) ? art(key) : SEALS.includes(key) && art("seal", `art paint-${key}`),
   toy,
@@ -161,5 +167,7 @@ export default {
   editor,
   lesson,
   retell,
-  ruleFields: (rules) => [numberField("Fish to feed", rules.fish, MAX_FISH, (fish) => ({ fish }))],
+  ruleFields: (rules) => [
+    numberField(t("Fish to feed"), rules.fish, MAX_FISH, (fish) => ({ fish })),
+  ],
 };

@@ -2,20 +2,21 @@
 
 import { request, send } from "./api.js";
 import { byId, el, fill, openDialog, pause } from "./dom.js";
+import { t, write } from "./words.js";
 
 const BETWEEN_VERDICTS_MS = 600;
 const VERDICT_PATIENCE_MS = 15_000;
 const CAMERAS_PATIENCE_MS = 90_000;
-const TITLES = { framing: "Framing", size: "Size", focus: "Focus", light: "Light" };
-const WORDS = { ok: "good", note: "check", fault: "change" };
+const TITLES = { framing: t("Framing"), size: t("Size"), focus: t("Focus"), light: t("Light") };
+const WORDS = { ok: t("good"), note: t("check"), fault: t("change") };
 const dialog = byId("aim");
 let openings = 0;
 
 function summary(findings) {
-  if (!findings.length) return "Waiting for a picture…";
-  if (findings.every(({ verdict }) => verdict === "ok")) return "The camera is well aimed.";
-  if (findings.some(({ verdict }) => verdict === "fault")) return "It needs a change.";
-  return "Nearly: check the rest by eye.";
+  if (!findings.length) return t("Waiting for a picture…");
+  if (findings.every(({ verdict }) => verdict === "ok")) return t("The camera is well aimed.");
+  if (findings.some(({ verdict }) => verdict === "fault")) return t("It needs a change.");
+  return t("Nearly: check the rest by eye.");
 }
 
 const row = ({ part, verdict, cause, cure }) =>
@@ -62,9 +63,9 @@ function offer({ source, name, built_in, in_use, jpeg, trouble }) {
   const button = el(
     "button",
     { "aria-pressed": in_use },
-    jpeg ? thumbnail(jpeg) : el("small.blank", {}, trouble || "No picture yet"),
+    jpeg ? thumbnail(jpeg) : el("small.blank", {}, trouble || t("No picture yet")),
     el("span", {}, name),
-    built_in && el("small", {}, "Built into this computer"),
+    built_in && el("small", {}, t("Built into this computer")),
   );
   button.onclick = async () => {
     if (!(await send("camera", { source }))) return;
@@ -77,11 +78,11 @@ async function findCameras() {
   const again = byId("find-cameras");
   if (again.disabled) return;
   again.disabled = true;
-  byId("cameras-news").textContent = "Looking…";
+  write(byId("cameras-news"), t("Looking…"));
   const cameras = (await request("cameras", {}, CAMERAS_PATIENCE_MS))?.value ?? [];
   again.disabled = false;
   const noChoice = cameras.every(({ in_use }) => in_use);
-  byId("cameras-news").textContent = noChoice ? "There is no other to choose." : "";
+  write(byId("cameras-news"), noChoice ? t("There is no other to choose.") : "");
   byId("camera-choice").hidden = noChoice;
   byId("cameras").replaceChildren(...cameras.map(offer));
 }
@@ -95,4 +96,4 @@ function open() {
 
 byId("find-cameras").onclick = findCameras;
 byId("open-aim").onclick = open;
-byId("set-ups").prepend(el("button", { onclick: open }, "Aim the camera"));
+byId("set-ups").prepend(el("button", { onclick: open }, t("Aim the camera")));

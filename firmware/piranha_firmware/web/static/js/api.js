@@ -1,6 +1,7 @@
 // Requests to the companion.
 
 import { complain } from "./dom.js";
+import { t } from "./words.js";
 
 const PATIENCE_MS = 5000;
 
@@ -16,7 +17,7 @@ export async function request(path, body, patienceMs = PATIENCE_MS) {
     if (response.ok) return { value };
     complain(value.error);
   } catch {
-    complain("The companion did not answer.");
+    complain(t("The companion did not answer."));
   }
   return null;
 }

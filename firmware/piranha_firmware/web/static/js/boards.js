@@ -3,6 +3,7 @@
 import { order, touch } from "./api.js";
 import { byId, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
+import { t, write } from "./words.js";
 
 const mounted = new Map();
 let latest = null;
@@ -19,8 +20,8 @@ export function showBoards({ table, toy, game }) {
   const { board } = table;
   latest = { table, game };
   // At a real table there is no toy to draw, so the belief takes its place.
-  const words = mount(toy ? "belief" : "toy", `${game.name} belief`, game.belief).show(board);
-  byId("belief-words").textContent = board ? words : "No game has begun.";
+  const words = mount(toy ? "belief" : "toy", `${game.name}-belief`, game.belief).show(board);
+  byId("belief-words").textContent = board ? words : t("No game has begun.");
   byId("open-correct").disabled = board?.winners !== null;
   if (!toy) return;
 
@@ -31,7 +32,7 @@ function editLatestPosition() {
   const { board, revision } = latest.table;
   const editor = latest.game.editor(board);
   byId("editor").replaceChildren(editor.element);
-  byId("correct-help").textContent = editor.help;
+  write(byId("correct-help"), editor.help);
   byId("save-correction").onclick = async () => {
     if (await order("correct", { position: editor.position(), revision })) byId("correct").close();
     else if (latest.table.board && latest.table.revision !== revision) editLatestPosition();

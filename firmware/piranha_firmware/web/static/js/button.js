@@ -2,6 +2,7 @@
 
 import { send } from "./api.js";
 import { byId, complain, replay } from "./dom.js";
+import { t } from "./words.js";
 
 const HOLD_MS = 1200;
 const BLIP_FOLLOWS_MS = 3000;
@@ -10,18 +11,18 @@ const MOST_LETTERS = 8; // a longer answer is marked among the others instead
 // By what a tap would do.
 const WORDS = {
   nothing: "…",
-  too_early: "Listen",
-  answer: "Tap",
-  stop: "Stop",
-  wake: "Wake",
-  again: "Again",
-  moved: "Moved",
+  too_early: t("Listen"),
+  answer: t("Tap"),
+  stop: t("Stop"),
+  wake: t("Wake"),
+  again: t("Again"),
+  moved: t("Moved"),
 };
 const IDLE = {
-  nothing: "There is nothing to answer just now.",
-  too_early: "Listen first, then tap.",
+  nothing: t("There is nothing to answer just now."),
+  too_early: t("Listen first, then tap."),
 };
-const TRY_AGAIN = "That was too quick. Tap once more.";
+const TRY_AGAIN = t("That was too quick. Tap once more.");
 const button = byId("button");
 let holdTimer = null;
 let pressedMs = -Infinity;

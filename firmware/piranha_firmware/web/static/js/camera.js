@@ -3,15 +3,16 @@
 import "./aim.js";
 import { showCorners } from "./corners.js";
 import { byId, pause } from "./dom.js";
+import { t } from "./words.js";
 
 const BETWEEN_PICTURES_MS = 200;
 const VIEWS = {
-  clear: "clear",
-  moving: "moving",
-  hand: "a hand",
-  dark: "too dark",
-  covered: "covered",
-  no_tray: "no toy",
+  clear: t("clear"),
+  moving: t("moving"),
+  hand: t("a hand"),
+  dark: t("too dark"),
+  covered: t("covered"),
+  no_tray: t("no toy"),
 };
 const places = [byId("picture"), byId("aim-picture")];
 let wantsCorners = false;
@@ -24,7 +25,7 @@ export function showCamera({ table: { view, scene, step, parts }, game }) {
   const [health, detail] = parts.camera ?? [];
   const isThere = health === "working" || health === "untaught";
   for (const words of document.querySelectorAll(".no-picture"))
-    words.textContent = isThere ? "The camera is waking up…" : detail || "No picture";
+    words.textContent = isThere ? t("The camera is waking up…") : detail || t("No picture");
   wantsCorners = scene === "teach" && game.wantsCorners(step);
 }
 

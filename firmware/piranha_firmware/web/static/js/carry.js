@@ -1,6 +1,7 @@
 // Moves a [data-piece] to a [data-place]: by dragging, by two taps, or by Enter and the arrows.
 
 import { byId, pause } from "./dom.js";
+import { t } from "./words.js";
 
 const DRAG_PX = 6;
 const REMIND_MS = 1000; // the companion takes back a hand that it has not heard from
@@ -50,7 +51,7 @@ export function enableCarrying(board, { over = () => {}, drop, settled }) {
     if (!place) return;
     place.classList.add("target");
     hold.last = place.dataset.place;
-    byId("announcer").textContent = `Over ${place.ariaLabel}`;
+    byId("announcer").textContent = t("Over {place}", { place: place.ariaLabel });
     over(hold.load, hold.last);
   }
 

@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 import { byId, el, fill, makeSure, pause } from "./dom.js";
 import { forgetDrafts } from "./new-game.js";
+import { dated, t } from "./words.js";
 
 const CHANGE_PATIENCE_MS = 120_000; // every stored game is written again
 const READ_AGAIN_MS = 1000;
@@ -20,7 +21,7 @@ async function change(what, body) {
 }
 
 async function forget(question, what, body) {
-  if (await makeSure(question, "Forget", "Keep")) change(what, body);
+  if (await makeSure(question, t("Forget"), t("Keep"))) change(what, body);
 }
 
 function renamer(name, row) {
@@ -29,14 +30,14 @@ function renamer(name, row) {
     maxLength: 24,
     required: true,
     autocomplete: "off",
-    "aria-label": `A new name for ${name}`,
+    "aria-label": t("A new name for {name}", { name }),
   });
   const form = el(
     "form",
     {},
     input,
-    el("button", {}, "Save"),
-    el("button", { type: "button", onclick: () => form.replaceWith(row) }, "Cancel"),
+    el("button", {}, t("Save")),
+    el("button", { type: "button", onclick: () => form.replaceWith(row) }, t("Cancel")),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -48,23 +49,25 @@ function renamer(name, row) {
 }
 
 function firstRow({ title, at }) {
-  const day = new Date(at).toLocaleDateString([], { dateStyle: "medium" });
+  const day = dated(new Date(at), { dateStyle: "medium" });
   return el("li", {}, el("span", {}, title), el("small", {}, day));
 }
 
 function childRow({ name, firsts }) {
-  const question = `Forget ${name}? The name and its firsts go for good. The games stay.`;
+  const question = t("Forget {name}? The name and its firsts go for good. The games stay.", {
+    name,
+  });
   const action = (words, label, onclick) => el("button", { "aria-label": label, onclick }, words);
   const row = el(
     "div",
     {},
     el("bdi", {}, name),
-    action("Rename", `Rename ${name}`, () => renamer(name, row)),
-    action("Forget", `Forget ${name}`, () => forget(question, "forget", { name })),
+    action(t("Rename"), t("Rename {name}", { name }), () => renamer(name, row)),
+    action(t("Forget"), t("Forget {name}", { name }), () => forget(question, "forget", { name })),
   );
   const shown = firsts.length
     ? el("ul.firsts", {}, ...firsts.map(firstRow))
-    : el("small", {}, "Every first is still to come.");
+    : el("small", {}, t("Every first is still to come."));
   return el("li", {}, row, shown);
 }
 
@@ -83,4 +86,4 @@ export async function showChildren() {
 }
 
 byId("forget-children").onclick = () =>
-  forget("Forget every child? Names and firsts go for good. The games stay.", "forget-all", {});
+  forget(t("Forget every child? Names and firsts go for good. The games stay."), "forget-all", {});

@@ -1,13 +1,14 @@
 // Pairs, listens to the companion, and finds it again whenever it is lost.
 
 import { byId, pause } from "./dom.js";
+import { setLanguage, t, write } from "./words.js";
 
 const RETRY_MS = 1000;
 const SILENCE_MS = 8000; // the companion repeats itself every three seconds
 const KNOCKS = 120; // a forgotten tab must not take a hold that was meant for the menu
 const NEWS = {
-  waiting: "Waiting for the button…",
-  crowded: "Another browser is waiting too. Close one of them first.",
+  waiting: t("Waiting for the button…"),
+  crowded: t("Another browser is waiting too. Close one of them first."),
 };
 
 const next = (target, event) =>
@@ -30,7 +31,7 @@ async function pair() {
       for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
       byId("app").hidden = true;
       byId("pairing").hidden = false;
-      byId("pairing-news").textContent = NEWS[standing];
+      write(byId("pairing-news"), NEWS[standing]);
       if (knocks > KNOCKS) knocks = await giveUp();
     }
     await pause(RETRY_MS);
@@ -43,6 +44,7 @@ async function knock() {
       method: "POST",
       signal: AbortSignal.timeout(SILENCE_MS),
     });
+    setLanguage(response.headers.get("Content-Language"));
     return response.ok ? await response.json() : null;
   } catch {
     return null;
@@ -51,7 +53,7 @@ async function knock() {
 
 async function giveUp() {
   const again = byId("pairing-again");
-  byId("pairing-news").textContent = "Nobody held the button.";
+  write(byId("pairing-news"), t("Nobody held the button."));
   again.hidden = false;
   await next(again, "click");
   again.hidden = true;

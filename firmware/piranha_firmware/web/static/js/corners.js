@@ -2,6 +2,7 @@
 
 import { request, send } from "./api.js";
 import { art, byId, el } from "./dom.js";
+import { t, term } from "./words.js";
 
 const FISH = { a1: "yellow", d1: "orange", a5: "purple", d5: "green" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -35,11 +36,8 @@ function move(name, shares) {
 }
 
 function ring(name) {
-  const button = el(
-    "button",
-    { "data-corner": name, "aria-label": `The ${FISH[name]} fish's corner` },
-    art(FISH[name]),
-  );
+  const label = t("The {colour} fish's corner", { colour: term(FISH[name]) });
+  const button = el("button", { "data-corner": name, "aria-label": label }, art(FISH[name]));
   button.onpointerdown = ({ pointerId }) => {
     dragged = name;
     button.setPointerCapture(pointerId);

@@ -2,12 +2,14 @@
 
 import { touch } from "./api.js";
 import { byId } from "./dom.js";
+import { t } from "./words.js";
 
-const FAMILYS = "#open-new-game, #open-join, #choices, #die, #wishes, #mind .stack, #set-ups, #tidy";
+const FAMILYS =
+  "#open-new-game, #open-join, #choices, #die, #wishes, #mind .stack, #set-ups, #tidy";
 
 export function showDemonstration({ table: { is_demonstration: watching } }) {
   byId("demonstration").hidden = !watching;
-  byId("watch").lastElementChild.textContent = watching ? "Stop watching" : "Watch a game";
+  byId("watch").lastElementChild.textContent = watching ? t("Stop watching") : t("Watch a game");
   byId("watch").onclick = () => touch(watching ? "stop_watching" : "watch");
   for (const control of document.querySelectorAll(FAMILYS)) control.inert = watching;
 }

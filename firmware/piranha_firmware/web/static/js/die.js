@@ -1,7 +1,8 @@
 // The companion's die, and the faces of a real one.
 
 import { order } from "./api.js";
-import { byId, capital, el, fill, replay, times } from "./dom.js";
+import { byId, el, fill, replay, times } from "./dom.js";
+import { capital, t } from "./words.js";
 
 function drawFace(game, face) {
   if (!/^\d$/.test(face)) return game.face(face);
@@ -14,8 +15,8 @@ export function showDie({ table: { board, scene, choices, roll_is_owed }, game, 
   const die = byId("die");
   const face = board?.face;
   die.disabled = !("roll" in choices);
-  die.ariaLabel = face ? `The die shows ${face}` : "The die";
-  die.title = die.disabled ? "" : "Roll, without waiting for the voice";
+  die.ariaLabel = face ? t("The die shows {face}", { face: game.faceName(face) }) : t("The die");
+  die.title = die.disabled ? "" : t("Roll, without waiting for the voice");
   fill(die, face ?? null, () => [face ? drawFace(game, face) : el("span.unrolled", {}, "?")]);
   if (fresh.some(({ sounds }) => sounds.includes("rattle"))) replay(die, "rolling");
 
@@ -25,8 +26,8 @@ export function showDie({ table: { board, scene, choices, roll_is_owed }, game, 
       el(
         "button",
         {
-          title: capital(face),
-          "aria-label": `Rolled ${face}`,
+          title: capital(game.faceName(face)),
+          "aria-label": t("Rolled {face}", { face: game.faceName(face) }),
           onclick: () => order("face", { face }),
         },
         drawFace(game, face),

@@ -1,8 +1,10 @@
 // Building blocks. Text only ever enters the page as text nodes.
 
+import { Words, write } from "./words.js";
+
 export const byId = (id) => document.getElementById(id);
 
-export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+const asNode = (child) => (child instanceof Words ? write(new Text(), child) : child);
 
 /** el("button.go", {onclick, "aria-label": "…", "--x": 2}, ...children) */
 export function el(name, properties = {}, ...children) {
@@ -11,10 +13,9 @@ export function el(name, properties = {}, ...children) {
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(properties)) {
     if (key.startsWith("--")) element.style.setProperty(key, value);
-    else if (key.includes("-") || key === "role") element.setAttribute(key, value);
-    else element[key] = value;
+    else write(element, value, key);
   }
-  element.append(...children.filter((child) => child || child === 0));
+  element.append(...children.filter((child) => child || child === 0).map(asNode));
   return element;
 }
 
@@ -36,7 +37,7 @@ export function fill(element, facts, build) {
   const key = JSON.stringify(facts);
   if (shown.get(element) === key) return;
   shown.set(element, key);
-  element.replaceChildren(...build().filter(Boolean));
+  element.replaceChildren(...build().filter(Boolean).map(asNode));
 }
 
 export function replay(element, className) {
@@ -51,22 +52,27 @@ export const times = (count, build) => Array.from({ length: count }, (_, index) 
 
 export function complain(reason) {
   const place = document.querySelector("dialog[open] .problem") ?? byId("toast");
-  place.textContent = reason;
+  write(place, reason);
   replay(place, "fresh");
 }
 
 export function openDialog(id) {
-  byId(id).querySelector(".problem").textContent = "";
+  write(byId(id).querySelector(".problem"), "");
   byId(id).showModal();
 }
 
 /** Asks before something that cannot be taken back. `yes` and `no` label the two answers. */
 export function makeSure(question, yes, no) {
   const dialog = byId("sure");
-  byId("sure-question").textContent = question;
-  byId("sure-yes").textContent = yes;
-  byId("sure-no").textContent = no;
+  write(byId("sure-question"), question);
+  write(byId("sure-yes"), yes);
+  write(byId("sure-no"), no);
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((done) => (dialog.onclose = () => done(dialog.returnValue === "yes")));
 }
+
+// The companion's reasons arrive in one language, and cannot follow a change.
+document.addEventListener("language-changed", () => {
+  for (const place of document.querySelectorAll(".problem, #toast")) write(place, "");
+});

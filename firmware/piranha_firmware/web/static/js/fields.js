@@ -1,6 +1,7 @@
 // Form fields for house rules. Each `read` returns the rules that its field sets.
 
-import { capital, el, times } from "./dom.js";
+import { el, times } from "./dom.js";
+import { capital, t, term } from "./words.js";
 
 const MAX_SAME_FACE = 6;
 
@@ -17,12 +18,12 @@ export function switchField(label, name, rules) {
   return { element: el("label", {}, label, input), read: () => ({ [name]: input.checked }) };
 }
 
-export function dieField(faces, die) {
+export function dieField(faces, die, faceName = term) {
   const counts = faces.map((face) => die.filter((each) => each === face).length);
   const inputs = counts.map((count) => numberInput(count, 0, Math.max(MAX_SAME_FACE, count)));
-  const labels = faces.map((face, n) => el("label", {}, `${capital(face)} ×`, inputs[n]));
+  const labels = faces.map((face, n) => el("label", {}, capital(faceName(face)), " ×", inputs[n]));
   return {
-    element: el("fieldset.row", {}, el("legend", {}, "Faces of the die"), ...labels),
+    element: el("fieldset.row", {}, el("legend", {}, t("Faces of the die")), ...labels),
     read: () => ({ die: faces.flatMap((face, n) => times(inputs[n].valueAsNumber, () => face)) }),
   };
 }

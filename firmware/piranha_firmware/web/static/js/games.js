@@ -2,11 +2,13 @@
 
 import registered from "../games/all.js";
 import { el } from "./dom.js";
+import { t, term } from "./words.js";
 
 // What a game may leave out. It must give name, title, logo, toy, belief and editor.
 const PLAIN = {
-  nobody: "The toy", // wins when no player does
-  face: (face) => el("small", {}, face), // of the die, unless it is a number
+  nobody: t("The toy"), // wins when no player does
+  face: (face) => el("small", {}, term(face)), // of the die, unless it is a number
+  faceName: term,
   score: () => null,
   sides: () => [], // of a team game: each has a picture, words, and what it has and needs
   variants: {}, // by name: a title and a note
@@ -14,7 +16,7 @@ const PLAIN = {
   lesson: () => null,
   wantsCorners: () => false,
   ruleFields: () => [],
-  retell: ({ name }) => `${name} plays.`, // one step of a replay; nothing leaves the step out
+  retell: ({ name }) => t("{name} plays.", { name }), // one step of a replay; nothing leaves the step out
 };
 
 export const GAMES = Object.fromEntries(

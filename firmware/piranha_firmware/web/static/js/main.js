@@ -20,6 +20,7 @@ import { showSides } from "./sides.js";
 import { showTalk } from "./talk.js";
 import { showToDo } from "./to-do.js";
 import { speak } from "./voice.js";
+import { setLanguage, t } from "./words.js";
 
 const PARTS = [
   showPlayers,
@@ -43,7 +44,7 @@ for (const dialog of document.querySelectorAll("dialog")) {
   dialog.append(
     el("button.close", {
       "data-icon": "cross",
-      "aria-label": "Close",
+      "aria-label": t("Close"),
       onclick: () => dialog.close(),
     }),
   );
@@ -69,6 +70,7 @@ function freshCaptions({ captions, is_demonstration }) {
 }
 
 stayConnected(({ table, toy }) => {
+  setLanguage(table.language);
   const game = gameOf(table.game || toy?.game);
   Object.assign(document.body.dataset, {
     scene: table.scene,

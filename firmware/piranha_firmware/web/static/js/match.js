@@ -2,12 +2,13 @@
 
 import { art, byId, el, fill, times } from "./dom.js";
 import { creditOf, portraitOf } from "./players.js";
+import { t } from "./words.js";
 
 const WINS_IN_A_MATCH = 5;
 
 function row({ portrait, name, wins }) {
   const stars = times(WINS_IN_A_MATCH, (n) => el(n < wins ? "i.won" : "i"));
-  const label = `${wins} of ${WINS_IN_A_MATCH} wins`;
+  const label = t("{wins} of {most} wins", { wins, most: WINS_IN_A_MATCH });
   return el(
     "li",
     {},
@@ -29,7 +30,7 @@ export function showMatch({ table: { board, match } }) {
       ...rivals.map(([scorer, seat]) =>
         row({ portrait: portraitOf(seat), name: creditOf(seat), wins: own[scorer] ?? 0 }),
       ),
-      together && row({ portrait: art("cup", "icon"), name: "All together", wins: together }),
+      together && row({ portrait: art("cup", "icon"), name: t("All together"), wins: together }),
     ];
   });
 }

@@ -5,6 +5,7 @@ import { art, byId, el, makeSure, openDialog } from "./dom.js";
 import { GAMES } from "./games.js";
 import { seatsPart } from "./seats.js";
 import { waysPart } from "./ways.js";
+import { t } from "./words.js";
 
 // A part takes the game as it is offered, and its last board if there is one. It returns its
 // `element`, and a `read` that gives its share of the order.
@@ -31,8 +32,8 @@ function ownDiePart({ follows_real_die, real_die, last_way }, last) {
   const words = el(
     "span",
     {},
-    "We throw the toy's own die",
-    el("small", {}, "Nobody taps to roll. The companion follows the moves."),
+    t("We throw the toy's own die"),
+    el("small", {}, t("Nobody taps to roll. The companion follows the moves.")),
   );
   return {
     element: el("label.option", { hidden: !follows_real_die }, box, words),
@@ -44,9 +45,9 @@ function rulesPart({ game, rules: usual }, last) {
   const fieldsFor = (rules) => GAMES[game].ruleFields(rules, usual);
   const rulesOf = (fields) => Object.assign({}, ...fields.map((field) => field.read()));
   const list = el("div.stack");
-  const tag = el("span.tag", {}, "changed");
-  const reset = el("button", { type: "button" }, "Back to the usual rules");
-  const element = el("details", {}, el("summary", {}, "House rules", tag), list, reset);
+  const tag = el("span.tag", {}, t("changed"));
+  const reset = el("button", { type: "button" }, t("Back to the usual rules"));
+  const element = el("details", {}, el("summary", {}, t("House rules"), tag), list, reset);
   let fields = [];
 
   function markChanges() {
@@ -85,8 +86,9 @@ function offer(game, offered) {
 
 form.onsubmit = async (event) => {
   event.preventDefault();
-  const question = "A game is under way. End it, and start the new one?";
-  if (table.board?.winners === null && !(await makeSure(question, "End it", "Keep it"))) return;
+  const question = t("A game is under way. End it, and start the new one?");
+  if (table.board?.winners === null && !(await makeSure(question, t("End it"), t("Keep it"))))
+    return;
   if (!(await order("new-game", draft.read()))) return;
   draft.saved = JSON.stringify(draft.read());
   byId("new-game").close();

@@ -6,6 +6,7 @@ import { art, byId, el, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
 import { creditOf, portraitOf } from "./players.js";
 import { replayButton } from "./replay.js";
+import { dated, joined, t, tn } from "./words.js";
 
 const GAMES_SHOWN = 50;
 
@@ -33,16 +34,17 @@ function tally(games) {
 
 function when(startedAt) {
   const date = new Date(typeof startedAt === "number" ? startedAt * 1000 : startedAt);
-  return isNaN(date) ? "" : date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return isNaN(date) ? "" : dated(date, { dateStyle: "medium", timeStyle: "short" });
 }
 
 function gameRow(game) {
-  const names = (seats) => [...playersOf(game, seats).values()].map(({ name }) => name).join(", ");
+  const names = (seats) => [...playersOf(game, seats).values()].map(({ name }) => name);
+  const players = joined(names(game.players), ", ");
   const { title, logo, nobody } = gameOf(game.game);
-  const outcome = game.winners ? `${names(game.winners) || nobody} won` : "Not finished";
-  const details = [title, names(game.players), when(game.started_at)]
-    .filter(Boolean)
-    .join(" · ");
+  const winners = names(game.winners ?? []);
+  const won = { names: winners.length ? joined(winners, ", ") : nobody, count: winners.length };
+  const outcome = game.winners ? tn("{names} won", "{names} won", won) : t("Not finished");
+  const details = joined([title, players, when(game.started_at)].filter(Boolean), " · ");
   return el(
     "li",
     {},
@@ -54,7 +56,7 @@ function gameRow(game) {
 
 function winsTile(winner) {
   const { name, count } = winner;
-  const wins = `${count} ${count === 1 ? "win" : "wins"}`;
+  const wins = tn("{count} win", "{count} wins", { count });
   return el("li", {}, portraitOf(winner), el("bdi", {}, name), el("strong", {}, wins));
 }
 
@@ -63,7 +65,9 @@ async function showPastGames() {
   if (!games) return;
   byId("wins").replaceChildren(...tally(games).map(winsTile));
   const rows = games.slice(0, GAMES_SHOWN).map(gameRow);
-  byId("games-played").replaceChildren(...(rows.length ? rows : [el("li", {}, "No games yet.")]));
+  byId("games-played").replaceChildren(
+    ...(rows.length ? rows : [el("li", {}, t("No games yet."))]),
+  );
   openDialog("past-games");
   showChildren();
 }

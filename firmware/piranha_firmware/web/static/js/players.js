@@ -1,13 +1,14 @@
 // Who plays, whose turn it is, and who has won.
 
-import { art, byId, capital, el, fill, times } from "./dom.js";
+import { art, byId, el, fill, times } from "./dom.js";
+import { allOf, capital, distinct, t, term, tn } from "./words.js";
 
 const CONFETTI = ["yellow", "orange", "purple", "green", "pink", "white"];
 
-export const nameOf = (seat) => seat.name || capital(seat.player);
+export const nameOf = (seat) => seat.name || capital(term(seat.player));
 
 /** Who gets a seat's win. The computer is one player, whichever colours it takes. */
-export const creditOf = (seat) => (seat.computer ? "Computer" : nameOf(seat));
+export const creditOf = (seat) => (seat.computer ? t("Computer") : nameOf(seat));
 
 export const portraitOf = (seat) => (seat.computer ? art("robot", "icon") : art(seat.player));
 
@@ -26,7 +27,7 @@ export function showPlayers({ table: { board, match }, game }) {
         seat.computer &&
           el(
             "span.robot",
-            { role: "img", "aria-label": "played by the computer" },
+            { role: "img", "aria-label": t("played by the computer") },
             art("robot", "icon"),
           ),
         scores[index] && pearls(scores[index]),
@@ -39,12 +40,12 @@ export function showPlayers({ table: { board, match }, game }) {
 }
 
 function matchWins(count) {
-  const properties = { role: "img", "aria-label": `Wins in this match: ${count}` };
+  const properties = { role: "img", "aria-label": t("Wins in this match: {count}", { count }) };
   return count && el("span.match-wins", properties, art("cup", "icon"), count);
 }
 
 function pearls({ safe, needed }) {
-  const label = `${safe} of ${needed} fish safe`;
+  const label = t("{safe} of {needed} fish safe", { safe, needed });
   return el(
     "span.pearls",
     { role: "img", "aria-label": label },
@@ -58,11 +59,11 @@ function showWinners(board, game) {
   byId("winners").hidden = !winners;
   fill(byId("winners"), winners ?? null, () => {
     if (!winners) return [];
-    const called = [...new Set(winners.map(creditOf))];
-    const names = new Intl.ListFormat("en").format(called) || game.nobody;
+    const called = distinct(winners.map(creditOf));
+    const names = called.length ? allOf(called) : game.nobody;
     return [
       ...winners.map((seat) => art(seat.player)),
-      el("strong", {}, `${names} ${called.length === 1 ? "wins" : "win"}!`),
+      el("strong", {}, tn("{names} wins!", "{names} win!", { names, count: called.length })),
       ...times(48, confetto),
     ];
   });

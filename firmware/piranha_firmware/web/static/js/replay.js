@@ -4,6 +4,7 @@ import { request } from "./api.js";
 import { art, byId, el, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
 import { creditOf } from "./players.js";
+import { allOf, distinct, t, tn, write } from "./words.js";
 
 const MOVE_MS = 1300;
 const MS_PER_LETTER = 60; // more, to read a remark
@@ -13,19 +14,24 @@ let moves = [];
 let drawing = null;
 let timer = null;
 
+function ofWin(winners, { nobody }) {
+  const names = winners.length ? allOf(winners) : nobody;
+  return tn("{names} won!", "{names} won!", { names, count: winners.length });
+}
+
 /** The words for what can happen in any game. */
 function retell({ event, name, names }, game) {
   switch (event.event) {
     case "started":
-      return `${name} goes first.`;
+      return t("{name} goes first.", { name });
     case "skipped":
-      return `${name} misses a turn.`;
+      return t("{name} misses a turn.", { name });
     case "joined":
-      return `${name} joins in.`;
+      return t("{name} joins in.", { name });
     case "left":
-      return `${name} leaves the game.`;
+      return t("{name} leaves the game.", { name });
     case "won":
-      return `${new Intl.ListFormat("en").format(names(event.winners)) || game.nobody} won!`;
+      return ofWin(names(event.winners), game);
   }
   return null;
 }
@@ -36,7 +42,7 @@ function movesOf(steps, game) {
     const before = steps[index - 1]?.board ?? board;
     const seats = [...board.players, ...before.players];
     const nameOf = (player) => creditOf(seats.find((seat) => seat.player === player) ?? { player });
-    const names = (players) => [...new Set(players.map(nameOf))];
+    const names = (players) => distinct(players.map(nameOf));
     const player = event.player ?? event.winners?.[0] ?? before.turn;
     const step = { event, board, before, name: nameOf(player), names };
     const words = retell(step, game) ?? game.retell(step);
@@ -50,7 +56,9 @@ function show(at) {
   drawing.show(board, event);
   byId("replay-words").replaceChildren(art(picture), el("span", {}, words));
   byId("replay-story").textContent = story;
-  byId("replay-count").textContent = slider.ariaValueText = `Move ${at} of ${moves.length - 1}`;
+  const count = t("Move {at} of {last}", { at, last: moves.length - 1 });
+  write(byId("replay-count"), count);
+  write(slider, count, "ariaValueText");
   slider.value = at;
   // Not `disabled`, which would take the keyboard's focus away at either end.
   byId("replay-back").ariaDisabled = String(at === 0);
@@ -60,14 +68,14 @@ function show(at) {
 function stop() {
   clearTimeout(timer);
   timer = null;
-  byId("replay-play").textContent = "Play";
+  write(byId("replay-play"), t("Play"));
 }
 
 function playFrom(at) {
   show(at);
   if (at === moves.length - 1) return stop();
   timer = setTimeout(() => playFrom(at + 1), MOVE_MS + MS_PER_LETTER * moves[at].story.length);
-  byId("replay-play").textContent = "Pause";
+  write(byId("replay-play"), t("Pause"));
 }
 
 function stopAt(at) {
@@ -81,7 +89,7 @@ async function open(past) {
   const game = gameOf(past.game);
   moves = movesOf(steps, game);
   drawing = game.belief();
-  byId("replay-title").textContent = game.title;
+  write(byId("replay-title"), game.title);
   byId("replay-board").replaceChildren(drawing.element);
   slider.max = moves.length - 1;
   stopAt(0);
@@ -89,7 +97,7 @@ async function open(past) {
 }
 
 export const replayButton = (past) =>
-  el("button.replay", { onclick: () => open(past) }, art("play", "icon"), "Replay");
+  el("button.replay", { onclick: () => open(past) }, art("play", "icon"), t("Replay"));
 
 slider.oninput = () => stopAt(slider.valueAsNumber);
 byId("replay-back").onclick = () => stopAt(slider.valueAsNumber - 1);

@@ -1,27 +1,29 @@
 // Who sits where, in the form that starts a game.
 
-import { art, capital, el } from "./dom.js";
+import { art, el } from "./dom.js";
+import { capital, t, term } from "./words.js";
 
 const MAX_NAME = 24;
 const SITTERS = {
-  child: "A child",
-  gentle: "Computer, gentle",
-  best: "Computer, best",
-  nobody: "Nobody",
+  child: t("A child"),
+  gentle: t("Computer, gentle"),
+  best: t("Computer, best"),
+  nobody: t("Nobody"),
 };
 
 function seatRow({ player, name, computer }, plays) {
-  const label = capital(player);
+  const seat = capital(term(player));
   const options = Object.entries(SITTERS).map(([value, words]) => el("option", { value }, words));
-  const sitter = el("select", { "aria-label": `Who plays ${label}` }, ...options);
+  const sitter = el("select", { "aria-label": t("Who plays {seat}", { seat }) }, ...options);
   const input = el("input", {
     value: name ?? "",
-    placeholder: label,
+    placeholder: seat,
     maxLength: MAX_NAME,
     autocomplete: "off",
-    "aria-label": `${label}'s name`,
+    "aria-label": t("{seat}'s name", { seat }),
   });
-  const earlier = el("button", { type: "button", "aria-label": `Seat ${label} earlier` }, "↑");
+  const seatEarlier = t("Seat {seat} earlier", { seat });
+  const earlier = el("button", { type: "button", "aria-label": seatEarlier }, "↑");
   const row = el("li", { "data-player": player }, art(player), input, sitter, earlier);
   let putAway = "";
   sitter.value = plays ? computer || "child" : "nobody";
@@ -61,7 +63,7 @@ export function seatsPart({ players }, last) {
     ...others.map((player) => seatRow({ player }, false)),
   );
   return {
-    element: el("div", {}, el("h3", {}, "Who plays? The first one starts."), list),
+    element: el("div", {}, el("h3", {}, t("Who plays? The first one starts.")), list),
     read: () => ({ seats: [...list.querySelectorAll("li:not(.empty)")].map(readSeat) }),
   };
 }

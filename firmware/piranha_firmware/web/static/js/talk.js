@@ -2,6 +2,7 @@
 
 import { order } from "./api.js";
 import { byId, el, fill } from "./dom.js";
+import { t } from "./words.js";
 
 const CAPTIONS_SHOWN = 6;
 const HEADLINE = /^.{0,64}[.!?](?= |$)/s; // whole sentences, as many as fit in large type
@@ -27,7 +28,7 @@ export function showTalk({ table, game }) {
     ),
     scene === "menu" &&
       !("no" in answers) &&
-      el("button", { onclick: () => order("wish", { wish: "cancel" }) }, "Close the menu"),
+      el("button", { onclick: () => order("wish", { wish: "cancel" }) }, t("Close the menu")),
   ]);
   for (const button of byId("choices").children) {
     button.classList.toggle("asked", button.dataset.key === asking);

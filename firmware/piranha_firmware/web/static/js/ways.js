@@ -1,13 +1,14 @@
 // The other ways to play, in the form that starts a game: a variant, a head start, who pulls.
 
-import { capital, el } from "./dom.js";
+import { el } from "./dom.js";
 import { GAMES } from "./games.js";
+import { capital, t, term, write } from "./words.js";
 
-const USUAL = { title: "The published rules", note: "" };
+const USUAL = { title: t("The published rules"), note: "" };
 const PULLERS = {
-  "": "The servo",
-  children: "The child who rolled",
-  surprise: "A surprise each time",
+  "": t("The servo"),
+  children: t("The child who rolled"),
+  surprise: t("A surprise each time"),
 };
 
 function choice(label, words, value) {
@@ -22,14 +23,14 @@ const table = (keys, wordFor) => Object.fromEntries(keys.map((key) => [key, word
 export function waysPart({ game, players, variants, head_starts, has_lever, last_way: last }) {
   const about = (key) => (key ? (GAMES[game].variants[key] ?? { title: key }) : USUAL);
   const titles = table(["", ...variants], (key) => about(key).title);
-  const children = { "": "Nobody", ...table(players, capital) };
-  const variant = choice("Kind of game", titles, last.variant);
-  const headStart = choice("Head start", children, last.head_start);
-  const puller = choice("Who pulls", PULLERS, last.pulled_by);
+  const children = { "": t("Nobody"), ...table(players, (player) => capital(term(player))) };
+  const variant = choice(t("Kind of game"), titles, last.variant);
+  const headStart = choice(t("Head start"), children, last.head_start);
+  const puller = choice(t("Who pulls"), PULLERS, last.pulled_by);
   const note = el("small");
 
   variant.select.onchange = () => {
-    note.textContent = about(variant.select.value).note ?? "";
+    write(note, about(variant.select.value).note ?? "");
     note.hidden = !note.textContent;
     headStart.row.hidden = !head_starts.includes(variant.select.value);
   };
