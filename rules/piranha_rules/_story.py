@@ -5,12 +5,12 @@ A game says what is true and worth telling. How seldom to tell it is decided her
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Generic, TypeVar
 
 from piranha_rules.cues import Cue, Line, Script, Sound
-from piranha_rules.facts import Fact, Joined, Rolled
+from piranha_rules.facts import Fact, Joined, Rolled, Started
 
 State = TypeVar("State")
 
@@ -28,45 +28,51 @@ class Step(Generic[State]):
 
 @dataclass(frozen=True)
 class Story(Generic[State]):
-    """Each function is given the steps that stand. Where they leave a doubt, it says nothing."""
+    """Each function is given the steps that stand, and returns what is true of them, best first.
 
-    script: Script
-    remarks: Callable[[Sequence[Step[State]]], Iterable[Cue]]  # on the last step, best first
-    recap: Callable[[Sequence[Step[State]]], tuple[Cue, Cue]]  # two sentences
-    praise: Callable[[Sequence[Step[State]], str], Sequence[Cue]]  # for one who lost, best first
-
-    def console(self, steps: Sequence[Step[State]], losers: Iterable[str]) -> Iterator[Cue]:
-        """One thing for each, and something different for each where there is a choice."""
-        used: list[Line] = []
-        for player in losers:
-            if praise := self.praise(steps, player):
-                cue = min(praise, key=lambda cue: used.count(cue.line))
-                used.append(cue.line)
-                yield cue
-
-
-class Remarks(Generic[State]):
-    """Keeps remarks a treat: well apart, and each only once in a game.
-
-    Undo does not unsay one, and a resumed game comes to the same ones from its stored facts.
+    Where they leave a doubt, it says nothing.
     """
 
-    def __init__(self, story: Story[State] | None) -> None:
-        self._story = story
-        self._made: set[Line] = set()
-        self._facts_to_wait = 0
+    script: Script
+    remarks: Callable[[Sequence[Step[State]]], Iterable[Cue]]  # on the last step
+    recap: Callable[[Sequence[Step[State]]], Sequence[Sequence[Cue]]]  # for each of two sentences
+    praise: Callable[[Sequence[Step[State]], str], Sequence[Cue]]  # for one who lost
 
-    def on(self, steps: Sequence[Step[State]]) -> Cue | None:
-        """To be called once for each step, as it is taken."""
+
+class Teller(Generic[State]):
+    """Chooses what to tell of one game, so that it does not sound like the game before.
+
+    Undo does not unsay a remark, and a resumed game comes to the same ones from its stored facts.
+    """
+
+    def __init__(self, story: Story[State] | None, started: Started) -> None:
+        self._story, self._number = story, started.number or 0
+        self._told_last = started.told_last or ()
+        self._facts_to_wait = 0
+        self.remarked: list[str] = []  # the keys of those lines
+
+    def remark(self, steps: Sequence[Step[State]]) -> Cue | None:
+        """To be called once for each step, as it is taken. Remarks come well apart."""
         self._facts_to_wait -= 1
         if not self._story or self._facts_to_wait > 0:
             return None
         for cue in self._story.remarks(steps):
-            if cue.line not in self._made:
-                self._made.add(cue.line)
+            if cue.line.key not in (*self.remarked, *self._told_last):
+                self.remarked.append(cue.line.key)
                 self._facts_to_wait = FACTS_BETWEEN_REMARKS
-                return cue
+                return replace(cue, wording=self._number)
         return None
+
+    def afterword(self, steps: Sequence[Step[State]], losers: Iterable[str]) -> Iterator[Cue]:
+        """The recap, and one thing for each loser: something different, where there is a choice."""
+        if not self._story:
+            return
+        praise = (self._story.praise(steps, player) for player in losers)
+        used: Counter[Line] = Counter()
+        for choices in filter(None, (*self._story.recap(steps), *praise)):
+            cue = min(choices, key=lambda cue: (used[cue.line], cue.line.key in self._told_last))
+            yield replace(cue, wording=self._number + used[cue.line])
+            used[cue.line] += 1
 
 
 def chime(to_go: int) -> Sound:

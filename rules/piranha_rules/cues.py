@@ -54,6 +54,8 @@ class Cue:
     line: Line
     values: Mapping[str, Value]
     familiar: bool = field(default=False, compare=False, repr=False)  # so it may be said shortly
+    # Which of the line's wordings, counting round and round. None leaves that to the voice.
+    wording: int | None = field(default=None, compare=False, repr=False)
 
 
 Speech = tuple[Cue | Sound, ...]

@@ -28,6 +28,8 @@ class Started(Fact):
     head_start: str | None = None  # the player who has one
     pulled_by: str | None = None  # CHILDREN or SURPRISE; None leaves the lever to the servo
     match: Mapping[str, int] | None = None  # the wins before this game; None if it is in no match
+    number: int | None = None  # one more than the game before; it picks the story's wordings
+    told_last: tuple[str, ...] | None = None  # the lines of that game's story, by key
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """One game as its facts tell it, with undo."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import reduce
 from typing import Generic
 
-from piranha_rules._story import Remarks, Step
+from piranha_rules._story import Step, Teller
 from piranha_rules.cues import Cue, Speech
 from piranha_rules.facts import Fact, Joined, Left, Rolled, Started, Undone
 from piranha_rules.game import Ask, Facts, Game, Over, State, with_player
@@ -16,7 +16,7 @@ class Record(Generic[State]):
         self.started = started
         self._beginning = game.begin(started)
         self._steps: list[Step[State]] = []
-        self._remarks = Remarks(game.story)
+        self._teller = Teller(game.story, started)
         self._remark: Cue | None = None  # on the last fact
         self._owed: list[Rolled] = []
         self._asked: tuple[State, Ask] | None = None
@@ -64,16 +64,19 @@ class Record(Generic[State]):
         return any(not step.fact.follows for step in self._steps)
 
     @property
-    def afterword(self) -> tuple[Cue, ...]:
-        """Once it is over: the recap, and something good about each child who lost."""
-        story, ask = self.game.story, self.ask
-        if not story or not isinstance(ask, Over):
+    def told(self) -> tuple[str, ...]:
+        """The keys of the lines in this game's story."""
+        afterword = (cue.line.key for cue in self.afterword())
+        return tuple(dict.fromkeys((*self._teller.remarked, *afterword)))
+
+    def afterword(self, cheered: Collection[str] = ()) -> tuple[Cue, ...]:
+        """Once it is over: the recap, and praise for each child who lost and was not cheered."""
+        if not isinstance(over := self.ask, Over):
             return ()
-        seating = self.seating
         has_left = {f.player: type(f) is Left for f in self.facts if isinstance(f, Joined | Left)}
-        children = (p for p in seating.players if not (p in seating.computers or has_left.get(p)))
-        losers = [child for child in children if child not in ask.winners]
-        return (*story.recap(self._steps), *story.console(self._steps, losers))
+        needs_none = {*over.winners, *cheered, *self.seating.computers}
+        losers = (p for p in self.seating.players if not (p in needs_none or has_left.get(p)))
+        return tuple(self._teller.afterword(self._steps, losers))
 
     def add(self, facts: Facts) -> tuple[Facts, Speech]:
         """Take these facts and all that follows from them. Returns those, and their story."""
@@ -104,6 +107,6 @@ class Record(Generic[State]):
                     self._owed.insert(0, taken_back)
             return
         self._steps.append(Step(self.state, fact, self.game.apply(self.state, fact)))
-        self._remark = self._remarks.on(self._steps)
+        self._remark = self._teller.remark(self._steps)
         if isinstance(fact, Rolled):
             del self._owed[:1]

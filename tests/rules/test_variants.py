@@ -138,6 +138,11 @@ def test_a_child_whose_fish_are_all_home_cheers_the_rest_of_the_team_on():
     assert record.ask.player == "green"
 
 
+def test_the_computer_does_not_tell_itself_to_cheer():
+    record = game("team-hard", computers={"yellow": "best"})
+    assert lines.CHEER_THEM_ON not in [cue.line for cue in told(swim_home(record, yellow=2))]
+
+
 def test_with_no_camera_a_team_counts_the_catch_and_is_asked_twice_before_it_loses():
     record = game("team-hard")
     record.add((Rolled("yellow", "2"), Swam("yellow", home=False)))

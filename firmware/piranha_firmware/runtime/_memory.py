@@ -42,9 +42,9 @@ class Memory:
         self._read_on()
 
     def new_firsts(self) -> list[Deed]:
-        """Those of the game that has just ended. In any doubt about earlier games, none."""
+        """Those of the game on the table. In any doubt about earlier games, none."""
         record = self._game.record
-        if not record or record is not self._read_for or not self._is_whole:
+        if not record or not childrens_names(record.seating) or not self._has_read_all():
             return []
         # An undo can give one game several endings, and each has told its own.
         events = self._store.last_game()
@@ -58,11 +58,9 @@ class Memory:
 
     def family(self) -> Family:
         """A copy, with the game on the table as it stands. It lacks some while `is_reading`."""
-        if self._game.record is not self._read_for:
-            self._begin_reading()
-            self._read_on()
+        is_whole = self._has_read_all()
         family = deepcopy(self._family)
-        if self._is_whole:
+        if is_whole:
             with suppress(StoreFault):
                 if game := self._store.game_after(family.read_to[0]):
                     family.add(game)
@@ -85,6 +83,13 @@ class Memory:
         _family.save(family, self._store)
         self._family, self._reading, self._read_for = family, None, None
         return changed
+
+    def _has_read_all(self) -> bool:
+        """Makes a start if need be, which is enough unless many games are new to it."""
+        if self._game.record is not self._read_for:
+            self._begin_reading()
+            self._read_on()
+        return self._is_whole
 
     def _begin_reading(self) -> None:
         self._read_for, self._is_whole, self._reading = self._game.record, False, self._read()

@@ -8,7 +8,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.games.events import InvalidEvents, to_event, to_record
 from piranha_firmware.store.readers import read_game
 from piranha_firmware.voice.phrasebook import Phrasebook
-from piranha_rules._story import Remarks
+from piranha_rules._story import Teller
 from piranha_rules._text import Text
 from piranha_rules._who import childrens_names
 from piranha_rules.record import Record
@@ -34,16 +34,16 @@ def replay(folder: Path, game_id: int, language: str) -> list[ReplayStep]:
         record = to_record(events)
     except InvalidEvents:
         raise UserError(Text("This game's record is damaged, so it cannot be replayed.")) from None
-    return _steps(record, Phrasebook(language, seed=game_id))
+    return _steps(record, Phrasebook(language))
 
 
 def _steps(record: Record[Any], phrasebook: Phrasebook) -> list[ReplayStep]:
-    game, steps, remarks = record.game, record.steps, Remarks(record.game.story)
+    game, steps, teller = record.game, record.steps, Teller(record.game.story, record.started)
     phrasebook.seat(childrens_names(record.seating))
     told = [ReplayStep(to_event(record.started), game.view(game.begin(record.started)))]
     for count, step in enumerate(steps, 1):
-        remark = remarks.on(steps[:count])
-        cues = (remark,) if remark else record.afterword if count == len(steps) else ()
+        remark = teller.remark(steps[:count])
+        cues = (remark,) if remark else record.afterword() if count == len(steps) else ()
         story = " ".join(phrasebook.phrase(cue).caption for cue in cues)
         told.append(ReplayStep(to_event(step.fact), game.view(step.after), story))
     return told

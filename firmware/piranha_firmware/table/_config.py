@@ -49,4 +49,4 @@ class TableConfig:
     which_die: str = "ask"  # or always the "button", or always the "real" one
     raises_doubts: bool = True  # or else a recording tells of each one, and of its answer
     last_ways: Mapping[str, Way] = field(default_factory=dict)  # by game, before power-on
-    new_firsts: Callable[[], Sequence[Deed]] = list  # of the game that has just ended
+    new_firsts: Callable[[], Sequence[Deed]] = list  # of the game that has ended, or is given up

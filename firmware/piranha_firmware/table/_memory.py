@@ -1,22 +1,37 @@
-"""What the companion remembers from earlier games, as it is told at the end of one."""
+"""What the companion remembers from one game to the next, and how that is told."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._firsts import Deed, firsts_of
-from piranha_rules._match import TOGETHER, is_decided, match_score, scored
+from piranha_rules._match import TOGETHER, is_decided, match_score, scored, with_match
 from piranha_rules._who import child_called, childrens_names
 from piranha_rules.cues import ME, Cue, together
+from piranha_rules.facts import Started
+from piranha_rules.game import Game
 from piranha_rules.record import Record
 
 
-def cheer_firsts(record: Record[Any], deeds: Sequence[Deed]) -> Iterator[Cue]:
-    """One sentence for each kind. A seat that has changed hands has another name by now."""
-    names = childrens_names(record.seating)
-    seated = [d for d in deeds if child_called(names.get(d.player, "")) == child_called(d.name)]
-    for first in firsts_of(record.game):
-        match sorted({deed.player for deed in seated if deed.first is first}):
+def following(last: Record[Any] | None, started: Started) -> Started:
+    """With all that a game takes over from the one before, which is then stored with it."""
+    if last:
+        number = (last.started.number or 0) + 1
+        started = replace(started, number=number, told_last=last.told or None)
+    return with_match(started, last)
+
+
+def in_their_seats(deeds: Sequence[Deed], seating: Started) -> list[Deed]:
+    """The voice calls a child by their seat, so the deeds of any who has none are left out."""
+    seats = {child_called(name): player for player, name in childrens_names(seating).items()}
+    return [d._replace(player=seat) for d in deeds if (seat := seats.get(child_called(d.name)))]
+
+
+def cheer_firsts(game: Game[Any], deeds: Sequence[Deed]) -> Iterator[Cue]:
+    """One sentence for each kind."""
+    for first in firsts_of(game):
+        match sorted({deed.player for deed in deeds if deed.first is first}):
             case [player]:
                 yield first.for_one(player=player)
             case [_, *_] as players:
@@ -30,12 +45,15 @@ def tell_match(record: Record[Any]) -> Iterator[Cue]:
     told = {scorer: wins for scorer, wins in score.items() if (scorer == TOGETHER) == as_a_team}
     if not scorers or sum(told.values()) <= len(scorers):
         return
-    for scorer, wins in told.items():
-        if scorer == TOGETHER:
+    for wins in sorted(set(told.values()), reverse=True):
+        level = [scorer for scorer in told if told[scorer] == wins]
+        if as_a_team:
             yield lines.WINS_TOGETHER(count=wins)
-        elif scorer == ME:
+        elif len(level) > 1:
+            yield lines.WINS_EACH(players=together(level), count=wins)
+        elif level == [ME]:
             yield lines.I_HAVE_WINS(count=wins)
         else:
-            yield lines.HAS_WINS(player=scorer, count=wins)
+            yield lines.HAS_WINS(player=level[0], count=wins)
     if is_decided(score):
         yield lines.MATCH_OVER()

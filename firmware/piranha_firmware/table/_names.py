@@ -32,6 +32,7 @@ class Answer(StrEnum):
     NO = auto()
     # The lobby
     SAME = auto()
+    SAME_OTHER_WAY = auto()
     NEW = auto()
     EVERYONE = auto()
     COMPUTER = auto()

@@ -37,6 +37,7 @@ NO = line("no")  # likewise
 NONE_OF_THESE = line("none_of_these")  # likewise
 CARRY_ON_GAME = line("carry_on_game")  # asks: finish our last game?
 SAME_PLAYERS = line("same_players")  # asks: the same players again?
+SAME_OTHER_WAY = line("same_other_way")  # asks: the same players, but another way to play?
 NEW_GAME = line("new_game")  # asks
 WHO = line("who", player=PLAYERS)  # asks, in a list: "Green?"
 JOINED = line("joined", player=PLAYERS)  # is in
@@ -94,10 +95,12 @@ SERVO_PULLS = line("servo_pulls")
 FIRST_WIN = line("first_win")  # only a label, for the page
 FIRST_WIN_FOR = line("first_win_for", player=PLAYERS)
 FIRST_WINS_FOR = line("first_wins_for", players=PLAYERS)
+LAST_GAME = line("last_game")  # leads up to the firsts of a game that was given up
 
 # The match
 _WINS = range(1, WINS_IN_A_MATCH + 1)
 HAS_WINS = line("has_wins", player=PLAYERS, count=_WINS)
+WINS_EACH = line("wins_each", players=PLAYERS, count=_WINS)
 I_HAVE_WINS = line("i_have_wins", count=_WINS)  # the computer's
 WINS_TOGETHER = line("wins_together", count=_WINS[1:])  # games that everyone won
 MATCH_OVER = line("match_over")  # somebody has five; the next game begins a new match

@@ -62,6 +62,7 @@ class Table:
                     self._obey(order)
         next(self._scene)
         dialogue.acknowledge_tap()
+        dialogue.fill_silence()
         return dialogue.take_effects()
 
     def take_renamed(self, record: Record[Any] | None) -> None:

@@ -4,7 +4,6 @@ import itertools
 import random
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -33,7 +32,6 @@ class Phrasebook:
         self.brief = brief
         self._random = random.Random(seed)
         self._last_variant: dict[str, int] = {}
-        self._hearings: Counter[tuple[str, int]] = Counter()  # of each flourish's variants
         self._names: dict[str, str] = {}
 
     def seat(self, names: Mapping[str, str]) -> None:
@@ -44,8 +42,8 @@ class Phrasebook:
         templates, key = self._templates(cue), cue.line.key
         last = self._last_variant.get(key)
         fresh = [index for index in range(len(templates)) if index != last] or [0]
-        if cue.line.is_flourish:
-            chosen = self._least_heard(key, fresh)
+        if cue.wording is not None:
+            chosen = cue.wording % len(templates)
         else:
             # The first hearing gets the plainest wording, which is the one that says what to do.
             chosen = 0 if last is None or len(templates) == 1 else self._random.choice(fresh)
@@ -66,13 +64,6 @@ class Phrasebook:
         if self.brief and cue.line.is_flourish:
             return [""]
         return catalogue(self.language).templates(cue, self.brief)
-
-    def _least_heard(self, key: str, variants: list[int]) -> int:
-        """In any order, so that the first game of each day does not sound like the last."""
-        self._random.shuffle(variants)
-        chosen = min(variants, key=lambda variant: self._hearings[key, variant])
-        self._hearings[key, chosen] += 1
-        return chosen
 
     def _fill(self, cue: Cue, template: str) -> Phrase:
         shown, spoken = {}, {}

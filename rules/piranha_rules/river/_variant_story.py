@@ -41,7 +41,8 @@ def _standing(before: State, fact: Fact, after: State) -> Iterator[Cue]:
     if to_go < before.to_go(before.turn):
         yield lines.TEAM_TO_GO(count=to_go)
         for player in after.players:
-            if after.has_finished(player) and not before.has_finished(player):
+            just_finished = after.has_finished(player) and not before.has_finished(player)
+            if just_finished and player not in after.started.computers:
                 yield lines.CHEER_THEM_ON(player=player)
     seen_catch = isinstance(fact, Attacked) and fact.eaten
     told_catch = isinstance(fact, Tidied) and before.told_caught

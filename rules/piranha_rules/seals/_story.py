@@ -52,11 +52,11 @@ def remarks(steps: Steps) -> Iterator[Cue]:
         yield ALL_OPEN()
 
 
-def recap(steps: Steps) -> tuple[Cue, Cue]:
+def recap(steps: Steps) -> tuple[list[Cue], list[Cue]]:
     state = steps[-1].after
     if state.has_real_die:  # only the players have counted
-        return ALL_EATEN(), WELL_FED()
-    return _of_the_seals(state), _of_the_result(state)
+        return [ALL_EATEN()], [WELL_FED()]
+    return [_of_the_seals(state)], [_of_the_result(state)]
 
 
 def _of_the_seals(state: State) -> Cue:

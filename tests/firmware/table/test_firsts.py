@@ -60,7 +60,7 @@ def test_a_child_who_takes_over_a_seat_gets_nothing_that_was_done_in_it():
     ("language", "cheer"),
     [
         ("en", "Mia, that was your very first win! Mia got a fish home for the first time!"),
-        ("de", "Mia, das war dein allererster Sieg! Mia hat zum ersten Mal einen Fisch im Ziel!"),
+        ("de", "Mia, das war dein allererster Sieg! Mia hat zum ersten Mal einen Fisch"),
     ],
 )
 def test_a_first_is_celebrated_once_whatever_the_spelling_or_seat(tmp_path, language, cheer):
@@ -87,6 +87,37 @@ def test_nothing_is_said_of_a_first_until_the_end_and_then_one_sentence_has_ever
     room.correct(river=BARE, safe={"green": 3, "yellow": 1})
     room.hear("first_homes_for")
     assert "Mia and Ben got a fish home for the first time!" in room.captions[-1]
+
+
+def test_a_tap_cuts_no_first_short_and_a_child_who_is_cheered_needs_no_other_praise():
+    room = Room(camera=False).start(MIA, BEN, Seat("purple", "Cy"))
+    room.correct(river=BARE, safe={"green": 3, "yellow": 1})
+    room.hear("first_win_for")
+    room.wait(0.5)
+    room.press()
+    assert room.dialogue.scene == "over"
+    room.captions.clear()
+    room.until(lambda: room.dialogue.scene == "lobby")
+    assert "Cy" in room.captions[0]
+    assert "Ben" not in room.captions[0]
+
+
+@pytest.mark.parametrize("switched_off", [False, True])
+def test_a_first_in_a_game_that_is_given_up_is_cheered_once_as_the_next_begins(
+    tmp_path, switched_off
+):
+    room = Room(camera=False, store=lambda: Store.open(tmp_path)).start(MIA, BEN)
+    win(room, "yellow")
+    room.start(MIA, BEN, river=BARE, safe={"green": 1})
+    if switched_off:
+        room.power_on()
+    room.captions.clear()
+    for _ in range(2):
+        room.start(BEN, Seat("purple", "Mia"))
+    (cheer,) = (caption for caption in room.captions if "first time" in caption)
+    assert cheer.startswith("Remember our last game? Mia got a fish home for the first time!")
+    assert "first time" not in win(room, "purple")
+    room.store.close()
 
 
 def test_an_undone_win_is_no_first_and_an_ending_that_comes_again_repeats_nothing():

@@ -10,6 +10,7 @@ from piranha_firmware.table._orders import Situation, check
 from piranha_firmware.table._way import Way
 from piranha_firmware.table.inputs import NewGame, Seat
 from tests.firmware.room import Room
+from tests.firmware.table.remembering import BEN, MIA, win
 
 EVERYTHING = Way("quick", "orange", "surprise", real_die=True)
 BUT_THE_DIE = replace(EVERYTHING, real_die=False)
@@ -128,6 +129,24 @@ def test_the_same_players_keep_their_way_and_are_asked_nothing():
     room.answer("same")
     room.until(lambda: room.game.playing, limit_s=5)
     assert Way.of(room.game.record.started) == EVERYTHING
+
+
+def test_the_same_players_can_change_their_way_and_keep_their_names_and_match():
+    room = Room(camera=False).start(MIA, BEN)
+    win(room, "green")
+    room.power_on()
+    for key in "same_other_way", "quick", "other_way", "head_start", "yellow":
+        room.answer(key)
+    assert "Ben?" in room.captions
+    assert begin(room) == Way("quick", "yellow")
+    assert "Mia has two wins." in win(room, "green")
+
+
+def test_the_same_players_are_offered_no_other_way_where_there_is_none():
+    room = Room(camera=False).start("otter", game="seals")
+    room.power_on()
+    room.until(lambda: room.dialogue.asking)
+    assert list(room.dialogue.choices) == ["carry_on", "same", "new"]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_nothing_is_offered_that_is_done_or_cannot_be_used(camera, family):
 def test_the_offer_comes_last_and_a_tap_by_mistake_leads_back_to_the_games():
     room = after_a_game(settings=NOT_SET_UP)
     room.until(lambda: room.dialogue.asking)
-    assert list(room.dialogue.choices) == ["carry_on", "same", "new", "set_up"]
+    assert list(room.dialogue.choices) == ["carry_on", "same", "new", "same_other_way", "set_up"]
     room.answer("set_up")
     room.hear("grown_up_here")
     room.answer("carry_on")

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import chain
 from statistics import mean
 
 import pytest
@@ -41,8 +42,8 @@ def checked_game(seed):
     family = any_river_family(random.Random(seed), hear)
     record, truth = family.play(), family.truth
     assert len(made) == len(set(made))
-    first, second, *praise = record.afterword
-    could_say.update(check(RECAPS, truth, cue) for cue in (first, second))
+    _first, _second, *praise = record.afterword()
+    could_say.update(check(RECAPS, truth, cue) for cue in chain(*STORY.recap(record.steps)))
     losers = set(truth.now.players) - {*truth.winners, *record.seating.computers}
     assert sorted(cue.values["player"] for cue in praise) == (
         [] if truth.is_team else sorted(losers)
@@ -107,7 +108,32 @@ def test_it_is_the_same_fish_only_if_no_other_was_waiting(safe, remarks):
 def test_a_move_that_was_changed_is_not_part_of_the_story():
     record = game("Y.../..../.G../..../....", "2")
     record.add((Moved("green", "b3", "b5"), Amended("green", "b3", "c4"), Won(("yellow",))))
-    assert keys(record.afterword)[0] == "no_attack"
+    assert keys(record.afterword())[0] == "no_attack"
+
+
+@pytest.mark.parametrize(
+    ("river", "safe", "was_close"),
+    [
+        ("..../Y.../..../..../....", 2, True),
+        ("G.../Y.../..../..../....", 2, False),  # the way is barred
+        ("YY../..../..../..../....", 1, False),  # one roll moves one fish
+    ],
+)
+def test_it_was_close_only_if_one_roll_could_have_won(river, safe, was_close):
+    record = game(river, safe={"yellow": safe})
+    record.add((Won(("green",)),))
+    assert ("so_close" in keys(STORY.praise(record.steps, "yellow"))) is was_close
+
+
+def test_a_team_that_lost_does_not_hear_how_well_the_piranhas_ate():
+    told = set()
+    for seed in range(20):
+        way = {"players": ("green", "yellow"), "variant": "team-hard"}
+        record = RiverFamily(random.Random(seed), lambda *_: None, trouble=0, **way).play()
+        if not record.state.winners:
+            told.update(keys(record.afterword()))
+    assert "home_together" in told
+    assert not told & {"caught_in_all", "had_a_feast", "was_caught_again"}
 
 
 @pytest.mark.parametrize(

@@ -125,9 +125,9 @@ def checked_game(seed):
             unknowing = [with_other_piles(step, chance) for step in record.steps]
             assert list(STORY.remarks(unknowing)) == possible
     assert len(made) == len(set(keys(made)))
-    check(record.afterword)
+    check(record.afterword())
     losers = [player for player in record.state.players if player not in record.state.winners]
-    assert {cue.values["player"] for cue in record.afterword[2:]} == set(losers)
+    assert {cue.values["player"] for cue in record.afterword()[2:]} == set(losers)
     for player in losers:
         check(STORY.praise(record.steps, player))
     return checked

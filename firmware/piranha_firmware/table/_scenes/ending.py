@@ -1,9 +1,10 @@
-"""The end of a game: the verdict, and then a few words that a tap may cut short."""
+"""The end of a game: the verdict, any firsts, and then a few words that a tap may cut short."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from piranha_firmware.table import lines
-from piranha_firmware.table._memory import cheer_firsts, tell_match
+from piranha_firmware.table._memory import cheer_firsts, in_their_seats, tell_match
 from piranha_firmware.table._names import SceneName
 from piranha_firmware.table._scenes.waiting import until_heard
 from piranha_firmware.table._state import Scene, TableState
@@ -16,12 +17,17 @@ APPLAUSE_S = 4.0
 
 def ending(table: TableState, over: Over) -> Scene[None]:
     dialogue, game = table.dialogue, table.game
-    assert game.record
+    record = game.record
+    assert record
     dialogue.enter(SceneName.OVER)
     game.finish()
-    dialogue.say(*_verdict(over, game.record.seating))
+    dialogue.say(*_verdict(over, record.seating))
     yield from until_heard(dialogue)
-    dialogue.remind(*_afterword(table))
+    firsts = in_their_seats(table.config.new_firsts(), record.seating)
+    dialogue.say(*cheer_firsts(record.game, firsts))  # they come only once, so no tap cuts them
+    yield from until_heard(dialogue)
+    afterword = record.afterword(cheered=[deed.player for deed in firsts]) or (lines.WELL_PLAYED(),)
+    dialogue.remind(*afterword, *tell_match(record))
     end_s = dialogue.now_s + APPLAUSE_S
     while dialogue.speaking or dialogue.now_s < end_s:
         yield
@@ -31,12 +37,11 @@ def ending(table: TableState, over: Over) -> Scene[None]:
 
 
 def _verdict(over: Over, seating: Started) -> Iterator[Cue | Sound]:
+    verdict = over.verdict
     if over.winners:
-        yield Sound.FANFARE
-    if over.verdict:
-        yield from over.verdict
-    elif over.winners:
-        yield _winners(over.winners, seating)
+        verdict = (Sound.FANFARE, *(verdict or [_winners(over.winners, seating)]))
+    for part in verdict:
+        yield replace(part, wording=seating.number) if isinstance(part, Cue) else part
 
 
 def _winners(winners: tuple[str, ...], seating: Started) -> Cue:
@@ -48,11 +53,3 @@ def _winners(winners: tuple[str, ...], seating: Started) -> Cue:
         return lines.WINS(player=children[0])
     everyone = children if len(children) == len(winners) else [*children, ME]
     return lines.TIE(players=together(everyone))
-
-
-def _afterword(table: TableState) -> Iterator[Cue | Sound]:
-    record = table.game.record
-    assert record
-    yield from cheer_firsts(record, table.config.new_firsts())  # before a tap can cut them off
-    yield from record.afterword or (lines.WELL_PLAYED(),)
-    yield from tell_match(record)

@@ -5,8 +5,9 @@ from typing import Any
 
 from piranha_firmware.table import lines
 from piranha_firmware.table._config import Die, GameConfig
+from piranha_firmware.table._memory import cheer_firsts, following, in_their_seats
 from piranha_firmware.table._names import Answer, SceneName
-from piranha_firmware.table._scenes.other_ways import offer_other_ways
+from piranha_firmware.table._scenes.other_ways import has_other_ways, offer_other_ways
 from piranha_firmware.table._scenes.play import resume
 from piranha_firmware.table._scenes.set_up import insist_or_set_up
 from piranha_firmware.table._scenes.teaching import teach
@@ -24,7 +25,6 @@ from piranha_firmware.table._state import Dialogue, Scene, TableState
 from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.effects import Introduce, Keep
 from piranha_firmware.table.inputs import Health, Seat
-from piranha_rules._match import with_match
 from piranha_rules.cues import Cue, Sound
 from piranha_rules.facts import REAL, Started
 from piranha_rules.game import BEST, GENTLE, Opening
@@ -39,35 +39,45 @@ def lobby(table: TableState) -> Scene[None]:
     if last and table.config.only_game in ("", last.game.name):
         choices = {} if last.over else {Answer.CARRY_ON: lines.CARRY_ON_GAME()}
         choices |= {Answer.SAME: lines.SAME_PLAYERS(), Answer.NEW: lines.NEW_GAME()}
+        if has_other_ways(table, table.config.games[last.game.name], _seats(last.seating)):
+            choices[Answer.SAME_OTHER_WAY] = lines.SAME_OTHER_WAY()
     choice = (yield from insist_or_set_up(table, choices)) if choices else Answer.NEW
     if last and choice == Answer.CARRY_ON:
         yield from resume(table)
-    elif last and choice == Answer.SAME:
-        yield from _same_again(table, last.seating)
+    elif last and choice in (Answer.SAME, Answer.SAME_OTHER_WAY):
+        yield from _same_again(table, last.seating, other_way=choice == Answer.SAME_OTHER_WAY)
     else:
         yield from new_game(table)
 
 
-def _same_again(table: TableState, last: Started) -> Scene[None]:
-    chosen = table.config.games[last.game]
-    seats = [Seat(p, last.names.get(p, ""), last.computers.get(p, "")) for p in last.players]
+def _seats(seating: Started) -> list[Seat]:
+    names, computers = seating.names, seating.computers
+    return [Seat(p, names.get(p, ""), computers.get(p, "")) for p in seating.players]
+
+
+def _same_again(table: TableState, last: Started, *, other_way: bool) -> Scene[None]:
+    chosen, seats = table.config.games[last.game], _seats(last)
     try:
-        chosen.opening(last.own_rules).check_players(last.players)
+        opening = chosen.opening(last.own_rules)
+        opening.check_players(last.players)
     except ValueError:  # the settings have changed since
         yield from new_game(table)
-    else:
-        # Nothing more is asked, so the children take turns to start.
-        first = next((n for n, seat in enumerate(seats) if n and not seat.computer), 0)
-        seats = [*seats[first:], *seats[:first]]
-        yield from set_up_game(
-            table,
-            chosen,
-            seats,
-            last.own_rules,
-            seating_is_order=True,
-            asks_nothing=True,
-            way=table.game.last_way(last.game).fitted(chosen.opening(last.own_rules), seats),
-        )
+        return
+    way = table.game.last_way(last.game)
+    if other_way:
+        table.dialogue.do(Introduce(table.game.names))
+        way = yield from offer_other_ways(table, chosen, seats, asked_for=True)
+    # Nothing more is asked, so the children take turns to start.
+    first = next((n for n, seat in enumerate(seats) if n and not seat.computer), 0)
+    yield from set_up_game(
+        table,
+        chosen,
+        [*seats[first:], *seats[:first]],
+        last.own_rules,
+        seating_is_order=True,
+        asks_nothing=True,
+        way=way.fitted(opening, seats),
+    )
 
 
 def new_game(table: TableState) -> Scene[None]:
@@ -203,9 +213,19 @@ def start(
         head_start=way.head_start or None,
         pulled_by=way.pulled_by or None,
     )
-    started = with_match(started, table.game.record)
+    started = following(table.game.record, started)
+    cheers = _cheers_still_owed(table, started)
     record = Record(game, started)
     table.dialogue.do(Keep((started,)))
     table.game.take_up(record)
     story = game.tell(record.state, started, record.state)
-    table.dialogue.say(*story, lines.STARTS(player=started.players[0]))
+    table.dialogue.say(*cheers, *story, lines.STARTS(player=started.players[0]))
+
+
+def _cheers_still_owed(table: TableState, started: Started) -> list[Cue]:
+    """A game that is given up has no ending in which to cheer its firsts."""
+    last = table.game.record
+    if not last or last.over:
+        return []
+    cheers = list(cheer_firsts(last.game, in_their_seats(table.config.new_firsts(), started)))
+    return [lines.LAST_GAME(), *cheers] if cheers else []

@@ -18,7 +18,13 @@ ASK = "ask"
 OFFER_S = 2.0  # short, because every new game waits through it
 
 
-def offer_other_ways(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> Scene[Way]:
+def has_other_ways(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> bool:
+    return bool(_changes(table, chosen, seats, USUAL_WAY, set()))
+
+
+def offer_other_ways(
+    table: TableState, chosen: GameConfig, seats: Sequence[Seat], *, asked_for: bool = False
+) -> Scene[Way]:
     """Returns the way of last time, with whatever the players change."""
     dialogue, opening = table.dialogue, chosen.opening()
     way = table.game.last_way(chosen.game.name).fitted(opening, seats)
@@ -29,7 +35,9 @@ def offer_other_ways(table: TableState, chosen: GameConfig, seats: Sequence[Seat
         way = replace(way, real_die=True)
     settled: set[str] = set()  # so that a child who taps at everything comes to an end
     while changes := _changes(table, chosen, seats, way, settled):
-        if len(changes) == 1:  # it needs no question in front of it
+        if asked_for and not settled:
+            key = yield from choose(dialogue, changes)
+        elif len(changes) == 1:  # it needs no question in front of it
             ((key, cue),) = changes.items()
             key = key if (yield from _offer(dialogue, key, cue)) else ""
         elif (yield from _offer(dialogue, Answer.OTHER_WAY, question)):

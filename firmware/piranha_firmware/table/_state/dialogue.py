@@ -37,6 +37,7 @@ class Dialogue:
         self._tap: Tap | None = None
         self._unasked_tap = False
         self._prompt: tuple[Cue, ...] = ()
+        self._aside: Speech = ()
         self._before_nap: tuple[SceneName, str, Mapping[str, Cue], str] = (self.scene, "", {}, "")
         self._explains_rules = False
         self._explained: set[Line] = set()
@@ -148,6 +149,15 @@ class Dialogue:
         self._familiarity.forget(speech)
         return self._speak(speech)
 
+    def put_aside(self, remark: Cue) -> None:
+        """Keep this for the next silence, so that it holds nothing up. A hush drops it."""
+        self._aside = (remark,)
+
+    def fill_silence(self) -> None:
+        if self._aside and not self.speaking:
+            self._speak(self._aside)
+            self._aside = ()
+
     def _speak(self, speech: Speech) -> bool:
         spoken = tuple(part for part in speech if isinstance(part, Sound) or self._is_due(part))
         if spoken:
@@ -166,6 +176,7 @@ class Dialogue:
         self.remind(*self._prompt)
 
     def hush(self) -> None:
+        self._aside = ()
         self.do(Do.HUSH)
 
     def explain_rules(self, wanted: bool) -> None:

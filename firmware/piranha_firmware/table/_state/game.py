@@ -9,7 +9,7 @@ from piranha_firmware.table._state.dialogue import Dialogue
 from piranha_firmware.table._way import USUAL_WAY, Way
 from piranha_firmware.table.effects import Introduce, Keep, UseToy
 from piranha_rules._who import childrens_names
-from piranha_rules.cues import Sound, Speech
+from piranha_rules.cues import Cue, Sound, Speech
 from piranha_rules.facts import Joined, Rolled, Started
 from piranha_rules.game import Facts, Roll, with_player
 from piranha_rules.record import Record
@@ -145,6 +145,9 @@ class CurrentGame:
                 self.earlier = {}
                 self.revision += 1
             self._dialogue.do(Keep(kept, witnessed=facts is self._witnessed))
+            if story and isinstance(last := story[-1], Cue) and last.line.is_flourish:
+                story = story[:-1]
+                self._dialogue.put_aside(last)
             self._dialogue.say(*lead, *story)
 
     def undo(self) -> None:

@@ -12,12 +12,12 @@ from piranha_rules.river._tale.remarks import COMEBACK_STEPS, on_the_river
 from piranha_rules.river.board import SAFE
 from piranha_rules.river.facts import Attacked, Moved
 from piranha_rules.river.house import FISH, PIRANHA
+from piranha_rules.river.moves import legal_moves
 from piranha_rules.river.state import State
 
-CLOSE_STEPS = 2  # one good roll
 CLEAR_LEAD_STEPS = 3
 
-# The moments that a recap goes back to.
+# The moments that a recap goes back to, best first.
 _RETOLD = {
     lines.ALL_AT_THE_TOP: lines.WERE_ALL_AT_THE_TOP,
     lines.FEAST: lines.HAD_A_FEAST,
@@ -25,19 +25,22 @@ _RETOLD = {
     lines.PANIC_MISSED: lines.PANIC_HAD_MISSED,
     lines.FULL_ROW: lines.HAD_A_FULL_ROW,
 }
+# A team that has lost to the piranhas does not want to hear how well they ate.
+_RUBBING_IT_IN = (lines.HAD_A_FEAST, lines.WAS_CAUGHT_AGAIN, lines.CAUGHT_IN_ALL)
 
 
-def recap(steps: Steps) -> tuple[Cue, Cue]:
-    true_things = [*_of_the_fish(steps)] or [*_of_the_die(steps)] or [lines.WHAT_A_GAME()]
-    # Most games have several. Picking by the game's length gives each its turn, with no chance.
-    of_the_game = true_things[len(steps) % len(true_things)]
-    return of_the_game, next(_of_the_result(steps), lines.TO_THE_END())
+def recap(steps: Steps) -> tuple[list[Cue], list[Cue]]:
+    left_out = () if steps[-1].after.winners else _RUBBING_IT_IN
+    of_the_game = [c for c in (*_of_the_fish(steps), *_of_the_die(steps)) if c.line not in left_out]
+    return of_the_game or [lines.WHAT_A_GAME()], [*_of_the_result(steps)] or [lines.TO_THE_END()]
 
 
 def _of_the_fish(steps: Steps) -> Iterator[Cue]:
     seen = past.watched(steps)
     moments = {cue.line: cue for n in range(len(seen)) for cue in on_the_river(seen[: n + 1])}
-    yield from (_RETOLD[line](**cue.values) for line, cue in moments.items() if line in _RETOLD)
+    for line, retold in _RETOLD.items():
+        if line in moments:
+            yield retold(**moments[line].values)
     if any(isinstance(step.fact, Attacked) for step in steps) and all(map(past.is_watched, steps)):
         caught = sum(len(past.caught(step)) for step in steps)
         if caught in lines.COUNTS:
@@ -90,7 +93,10 @@ def _of_the_result(steps: Steps) -> Iterator[Cue]:
 
 
 def _was_close(state: State, player: str) -> bool:
-    return state.known and past.steps_to_win(state, player) <= CLOSE_STEPS
+    """Whether one good roll would have won it."""
+    rolls = {int(face) for face in state.rules.die if face.isdecimal()}
+    moves = (m for roll in rolls for m in legal_moves(state.position, player, roll, state.rules))
+    return state.known and state.to_go(player) <= 1 and any(m.target == SAFE for m in moves)
 
 
 def praise(steps: Steps, player: str) -> list[Cue]:

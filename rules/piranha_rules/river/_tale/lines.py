@@ -36,7 +36,7 @@ WHAT_A_GAME = line("what_a_game")  # when nothing else is known
 
 # Its second, about the result
 WON_FROM_BEHIND = line("won_from_behind", player=COLOURS)
-WON_NARROWLY = line("won_narrowly", player=COLOURS)  # another was within two steps of winning
+WON_NARROWLY = line("won_narrowly", player=COLOURS)  # another was one good roll from winning
 WON_UNCAUGHT = line("won_uncaught", player=COLOURS)  # although others were caught
 WON_AFTER_BITES = line("won_after_bites", player=COLOURS)  # lost two or more fish on the way
 WON_WITH_TWOS = line("won_with_twos", player=COLOURS)  # rolled the most of them
@@ -46,7 +46,7 @@ WON_TOGETHER = line("won_together")  # a tie: each winner has a fish home
 TO_THE_END = line("to_the_end")  # when nothing else can be said
 
 # For a child who lost
-SO_CLOSE = line("so_close", player=COLOURS)  # within two steps of winning
+SO_CLOSE = line("so_close", player=COLOURS)  # one good roll from winning
 FIRST_HOME = line("first_home", player=COLOURS)  # had the game's first fish home
 FISH_HOME = line("fish_home", player=COLOURS, count=(1, 2))
 ESCAPED = line("escaped", player=COLOURS)  # had a narrow escape

@@ -27,11 +27,11 @@ def remarks(steps: Steps) -> Iterator[Cue]:
         yield lines.NECK_AND_NECK()
     if past.is_watched(steps[-1]):
         yield from on_the_river(steps)
-    if state.has_real_die:
+    if state.has_real_die or not isinstance(fact, Rolled):
         return
-    if isinstance(fact, Moved | Swam) and last_rolls(steps, 3, fact.player) == ["2"] * 3:
+    if state.phase is Phase.SWIM and last_rolls(steps, 3, fact.player) == ["2"] * 3:
         yield lines.THREE_TWOS(player=fact.player)
-    if isinstance(fact, Rolled) and last_rolls(steps, 3) == [FISH] * 3:
+    if last_rolls(steps, 3) == [FISH] * 3:
         yield lines.THREE_LITTLE_FISH()
 
 
