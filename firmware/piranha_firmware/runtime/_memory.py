@@ -22,7 +22,7 @@ from piranha_rules.record import Record
 
 
 class Memory:
-    """Nothing is read until a named child plays or the page asks, so a start costs nothing."""
+    """Nothing is read until a named child has a game to finish, or the page asks."""
 
     def __init__(self, storage: Storage, game: CurrentGame) -> None:
         self._storage, self._store, self._game = storage, storage.store, game
@@ -36,8 +36,9 @@ class Memory:
         return self._reading is not None
 
     def tend(self) -> None:
-        record = self._game.under_way
-        if record and record is not self._read_for and childrens_names(record.seating):
+        record = self._game.record
+        is_unread = record is not self._read_for
+        if record and is_unread and not record.over and childrens_names(record.seating):
             self._begin_reading()
         self._read_on()
 

@@ -1,6 +1,7 @@
 """A third game needs nothing of the product but its line in the registry."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -13,8 +14,12 @@ from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import Settings, apply_changes, load_settings
 from piranha_firmware.sim.stage import Stage
 from piranha_firmware.store import Store
+from piranha_rules.facts import Won
 from piranha_vision import save_picture
 from tests.firmware.lids.entry import ENTRY, learn_lids
+from tests.firmware.lids.rules import FLIP, GAME
+from tests.firmware.room import Room
+from tests.firmware.table.remembering import rematch
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +40,26 @@ def test_simulated_children_play_it_through_the_camera_to_the_end():
     assert won == {"event": "won", "winners": [rolls[-1]["player"]]}
     assert len(to_record(events).state.shut) == 2
     assert "Flip the golden lid." in captions
+
+
+def test_a_variant_of_its_own_is_offered_played_and_remembered(monkeypatch):
+    def opening(rules):
+        return replace(GAME.opening(rules), variants={"short": FLIP(lid="gold")})
+
+    def sequel(state):
+        is_short = state.started.variant == "short" and state.shut and not state.winners
+        return (Won((state.turn,)),) if is_short else GAME.sequel(state)
+
+    game = replace(GAME, opening=opening, sequel=sequel)
+    monkeypatch.setitem(GAMES, "lids", replace(ENTRY, game=game))
+    room = Room(game="lids", camera=False)
+    for key in "otter", "turtle", "short":
+        room.answer(key)
+    room.let_children_play()
+    assert room.kinds.count("flipped") == 1
+    room.power_on()
+    rematch(room)
+    assert room.game.record.started.variant == "short"
 
 
 def test_its_house_rules_are_settings_like_any_others(tmp_path, capsys):

@@ -110,7 +110,9 @@ def test_a_first_in_a_game_that_is_given_up_is_cheered_once_as_the_next_begins(
     win(room, "yellow")
     room.start(MIA, BEN, river=BARE, safe={"green": 1})
     if switched_off:
+        (tmp_path / _family.NAME).unlink()  # as with games that the release stored
         room.power_on()
+        room.wait(2)
     room.captions.clear()
     for _ in range(2):
         room.start(BEN, Seat("purple", "Mia"))
