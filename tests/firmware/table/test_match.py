@@ -82,12 +82,12 @@ def test_five_wins_decide_it_and_the_computer_speaks_for_itself():
     assert score(room) == {}
 
 
-def test_those_who_are_level_share_a_sentence():
+def test_those_who_are_level_are_named_together():
     room = Room(camera=False).start(MIA, BEN, Seat("purple", "Cy"), Seat("orange", computer="best"))
     for winner in ("yellow", "purple", "orange", "green", "green"):
         said = win(room, winner)
         rematch(room)
-    assert "Mia has two wins. Cy, Ben, and I have one win each." in said
+    assert "Mia has two wins. Cy, Ben, and I are tied. One win each!" in said
 
 
 def test_a_win_of_everyone_is_counted_apart_and_names_no_leader():
