@@ -86,7 +86,7 @@ def test_nothing_is_said_of_a_first_until_the_end_and_then_one_sentence_has_ever
     assert "first time" not in " ".join(room.captions)
     room.correct(river=BARE, safe={"green": 3, "yellow": 1})
     room.hear("first_homes_for")
-    assert "Mia and Ben got a fish home for the first time!" in room.captions[-1]
+    assert "Mia and Ben! You got a fish home for the first time!" in room.captions[-1]
 
 
 def test_a_tap_cuts_no_first_short_and_a_child_who_is_cheered_needs_no_other_praise():

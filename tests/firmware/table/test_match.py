@@ -87,7 +87,7 @@ def test_those_who_are_level_are_named_together():
     for winner in ("yellow", "purple", "orange", "green", "green"):
         said = win(room, winner)
         rematch(room)
-    assert "Mia has two wins. Cy, Ben, and I are tied. One win each!" in said
+    assert "Mia has two wins. Cy, Ben, and I! One win each." in said
 
 
 def test_a_win_of_everyone_is_counted_apart_and_names_no_leader():

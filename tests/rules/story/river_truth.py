@@ -160,7 +160,7 @@ RECAPS = {
     ),
     "won_after_bites": lambda t, player: won_alone(t, player) and len(t.bites(player)) >= 2,
     "won_with_twos": lambda t, player: won_alone(t, player) and has_most_twos(t, player),
-    "won_with": lambda t, player, count: won_alone(t, player) and t.home(player) == count,
+    "swam_home": lambda t, player: won_alone(t, player) and t.home(player),
     "home_together": lambda t, count: t.home() == count,
     "won_together": lambda t: len(t.winners) > 1 and all(map(t.home, t.winners)),
     "to_the_end": lambda _t: True,

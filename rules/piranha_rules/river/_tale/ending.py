@@ -89,7 +89,7 @@ def _of_the_result(steps: Steps) -> Iterator[Cue]:
     if safe[winner] and not state.has_real_die and rolled_most(steps, "2") == winner:
         yield lines.WON_WITH_TWOS(player=winner)
     if safe[winner]:
-        yield lines.WON_WITH(player=winner, count=safe[winner])
+        yield lines.SWAM_HOME(player=winner)
 
 
 def _was_close(state: State, player: str) -> bool:

@@ -40,7 +40,7 @@ WON_NARROWLY = line("won_narrowly", player=COLOURS)  # another was one good roll
 WON_UNCAUGHT = line("won_uncaught", player=COLOURS)  # although others were caught
 WON_AFTER_BITES = line("won_after_bites", player=COLOURS)  # lost two or more fish on the way
 WON_WITH_TWOS = line("won_with_twos", player=COLOURS)  # rolled the most of them
-WON_WITH = line("won_with", player=COLOURS, count=(1, 2, 3))  # this many fish home
+SWAM_HOME = line("swam_home", player=COLOURS)
 HOME_TOGETHER = line("home_together", count=COUNTS)  # a team
 WON_TOGETHER = line("won_together")  # a tie: each winner has a fish home
 TO_THE_END = line("to_the_end")  # when nothing else can be said
