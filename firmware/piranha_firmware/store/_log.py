@@ -51,13 +51,15 @@ def _frames(log: bytes) -> Iterator[_Frame]:
         return
     magic, _, page_bytes, _, *salts, first, second = _HEADER.unpack_from(log)
     order, sums = ">" if magic & 1 else "<", (first, second)
-    if _summed(log[:24], (0, 0), order) != sums or not page_bytes:
+    has_header = _summed(log[:24], (0, 0), order) == sums and page_bytes
+    if not has_header:
         yield _Frame(b"", commits=False, sound=False)
         order, page_bytes = ">" if sys.byteorder == "big" else "<", _USUAL_PAGE_BYTES
-        salts = list(_FRAME.unpack_from(log, _HEADER.size)[2:4])
     size = _FRAME.size + page_bytes
     for start in range(_HEADER.size, len(log) - size + 1, size):
         _, commits, *its_salts, first, second = _FRAME.unpack_from(log, start)
+        if not has_header:  # so every frame is taken; an old one only repeats stored events
+            salts = its_salts
         # The file is used again and again. Frames left from an earlier use differ in both salts.
         if its_salts[0] == salts[0] or its_salts[1] == salts[1]:
             page = log[start + _FRAME.size : start + size]

@@ -126,6 +126,14 @@ def test_readers_tell_of_a_flipped_bit_before_any_start_and_history_prints_the_r
         check_games(folder)
 
 
+@pytest.mark.parametrize("turns", [game(14), game(150)], ids=["new log", "log used again"])
+def test_a_log_whose_first_block_is_blank_loses_nothing(tmp_path, turns):
+    play_and_die(tmp_path, turns)
+    overwrite(rows.log_of(tmp_path / rows.NAME), 0, bytes(4096))
+    with Store.open(tmp_path) as store:
+        assert (store.last_game(), len(store.notices)) == (events(turns), 1)
+
+
 def test_a_log_that_has_been_used_over_again_is_sound_and_can_be_rescued(tmp_path):
     turns = game(150)
     play_and_die(tmp_path / "killed", turns)
