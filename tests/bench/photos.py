@@ -20,7 +20,7 @@ from pathlib import Path
 import msgspec
 
 import piranha_vision as vision
-from piranha_firmware.devices._film import Film
+from piranha_firmware.devices._film import Film, frames_in
 from piranha_firmware.errors import UserError
 
 EMPTY, HAND, MOVING, UNSURE = ".", "hand", "moving", "?"
@@ -107,7 +107,7 @@ def main(root, video=None):
     folder = load(root / "board.json")
     film = Film(video) if video else None
     if film:
-        film.check_whole()
+        film.frames = frames_in(video)
     profile, names = learn(root, folder)
     frames = read_video(film, folder, profile) if film else read_pictures(root, folder, profile)
     count = Counter()

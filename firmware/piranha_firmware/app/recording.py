@@ -1,7 +1,6 @@
 """Reading a recording's script, as people save it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from piranha_firmware.devices._film import Film
+from piranha_firmware.devices._film import frames_in
 from piranha_firmware.errors import UserError
 from piranha_firmware.games._registry import DEFAULT_GAME, GAMES
 from piranha_firmware.games.events import InvalidEvents, to_fact, to_record
@@ -57,7 +56,7 @@ def read_recording(path: Path) -> tuple[Started, list[Step]]:
     if len(lines) > MOST_LINES:
         raise UserError(f"The recording {path} has more than {MOST_LINES:,} lines.")
     steps: list[Step] = []
-    number, length_of = 0, cache(_length_of)
+    number, length_of = 0, cache(frames_in)
     try:
         number = lines[0][0]
         started = _started(json_object(lines[0][1]))
@@ -126,12 +125,6 @@ def _steps(
                 'it should be like {"roll": "2"}, {"see": "007.jpg"} '
                 'or {"film": "game.mp4", "from": 120, "to": 165}'
             )
-
-
-def _length_of(path: Path) -> int:
-    with closing(Film(path)) as film:
-        film.check_whole()
-        return film.frames
 
 
 def _clip(line: Mapping[str, Any], path: Path, length: int) -> Clip:

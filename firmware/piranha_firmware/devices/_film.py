@@ -2,12 +2,14 @@
 
 import os
 import stat
-from contextlib import suppress
+from bisect import bisect
+from contextlib import closing, suppress
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from piranha_firmware.devices._video_file import is_complete, is_video
 from piranha_firmware.errors import UserError
 from piranha_firmware.text import reason
 from piranha_rules._text import Text
@@ -15,11 +17,12 @@ from piranha_vision import Picture
 from piranha_vision.pictures import LONGEST_PX, resized, size_within
 
 _FRAME_RATES = 1.0, 240.0
+_MOST_PX = 4096  # along either side
 _NEAR_FRAMES = 30  # decoding this many costs about as much as a seek
 
 
 class Film:
-    """Raises UserError for a file that is not a whole video."""
+    """Raises UserError for a file that is no video. `frames` is only what it claims to have."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -27,13 +30,19 @@ class Film:
         self._next = 0
         self.frames = int(self._video.get(cv2.CAP_PROP_FRAME_COUNT))
         self.frames_per_s = self._video.get(cv2.CAP_PROP_FPS)
-        if self.frames < 1 or not _FRAME_RATES[0] <= self.frames_per_s <= _FRAME_RATES[1]:
+        # Bookworm's OpenCV makes a quarter turn the wrong way round (opencv/opencv#22088).
+        is_sideways = self._video.get(cv2.CAP_PROP_ORIENTATION_META) in (90, 270)
+        self._is_upside_down = is_sideways and cv2.__version__.startswith("4.6.")
+        if refusal := self._refusal():
             self.close()
-            raise _damaged(path)
+            raise refusal
 
-    def check_whole(self) -> None:
-        # Some formats only estimate their length, so the very last frames may not exist.
-        self.frame(self.frames - 1 - self.frames // 100)
+    def lacks(self, number: int) -> bool:
+        try:
+            self.frame(number)
+        except UserError:
+            return True
+        return False
 
     def frame(self, number: int) -> Picture:
         if not 0 <= number - self._next <= _NEAR_FRAMES:
@@ -44,13 +53,42 @@ class Film:
         decoded, pixels = self._video.retrieve()
         if not (reached and decoded):
             raise _damaged(self.path)
-        picture = np.asarray(pixels, np.uint8)
+        picture = np.asarray(cv2.flip(pixels, -1) if self._is_upside_down else pixels, np.uint8)
         if max(picture.shape) > LONGEST_PX:
             return resized(picture, size_within(picture, LONGEST_PX))
         return picture
 
     def close(self) -> None:
         self._video.release()
+
+    def _refusal(self) -> UserError | None:
+        if not self._video.isOpened():
+            return _damaged(self.path)
+        if self.frames < 1 or not _FRAME_RATES[0] <= self.frames_per_s <= _FRAME_RATES[1]:
+            return UserError(
+                Text(
+                    "The video {path} must state its length and have 1 to 240 frames a second; "
+                    "save it again as an MP4.",
+                    path=self.path,
+                )
+            )
+        sides = map(self._video.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+        if max(sides) > _MOST_PX:
+            return UserError(
+                Text("The video {path} is larger than 4K; save it smaller.", path=self.path)
+            )
+        return None
+
+
+def frames_in(path: Path) -> int:
+    """Raises UserError for a file that is not a whole video."""
+    with closing(Film(path)) as film:
+        if not film.lacks(film.frames - 1):
+            return film.frames
+        # A trimmed clip claims too many, and so does one whose sound outlasts its pictures.
+        if is_complete(path) and (frames := bisect(range(film.frames), False, key=film.lacks)):
+            return frames
+    raise _damaged(path)
 
 
 def name_for_opencv(path: Path) -> str:
@@ -69,16 +107,12 @@ def _open(path: Path) -> cv2.VideoCapture:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
             raise UserError(Text("{path} is not a video file.", path=path))
-        with path.open("rb") as file:
-            head = file.read(12)
+        if not is_video(path):  # FFmpeg would also play a picture, or a playlist of addresses
+            raise UserError(Text("{path} is not an MP4, MOV, AVI, MKV or WebM video.", path=path))
     except OSError as error:
         raise UserError(
             Text("Cannot read the video {path}: {reason}.", path=path, reason=reason(error))
         ) from None
-    # FFmpeg would also play a picture, a text file, or a playlist of addresses.
-    is_mp4 = head[4:8] in (b"ftyp", b"moov", b"mdat", b"wide", b"free")
-    if not (is_mp4 or head[8:12] == b"AVI " or head.startswith(b"\x1a\x45\xdf\xa3")):
-        raise UserError(Text("{path} is not an MP4, MOV, AVI, MKV or WebM video.", path=path))
     # Our own sentence says more than FFmpeg's and OpenCV's warnings.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     with suppress(AttributeError):

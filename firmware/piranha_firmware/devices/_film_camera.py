@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cv2
 
-from piranha_firmware.devices._film import Film
+from piranha_firmware.devices._film import Film, frames_in
 from piranha_firmware.errors import UserError
 from piranha_firmware.ports import Clock
 from piranha_rules._text import Text
@@ -28,8 +28,8 @@ class FilmCamera:
         self.waiting = True  # and so runs on only as far as the next movement
         self.has_ended = False
         self._path, self._clock = path, clock
+        self._last = frames_in(path) - 1
         film = Film(path)
-        film.check_whole()
         self._film: Film | None = film
         self._picture = self._before_waiting = film.frame(0)
         self._ahead = 0, self._picture  # the frame last decoded, and its number
@@ -51,12 +51,12 @@ class FilmCamera:
 
     def _run_to(self, at_s: float) -> None:
         film = self._film = self._film or Film(self._path)
-        number = min(int(at_s * film.frames_per_s), film.frames - 1)
+        number = min(int(at_s * film.frames_per_s), self._last)
         held_up = self._ahead[1] is not self._picture
         if number > self._ahead[0] and not held_up:
             try:
                 self._ahead = number, film.frame(number)
-            except UserError:  # some formats only estimate their length
+            except UserError:  # damaged in the middle
                 self.has_ended = True
                 return
         number, picture = self._ahead
@@ -65,7 +65,7 @@ class FilmCamera:
         elif _differ(self._before_waiting, picture):
             return
         self._picture, self._at_s = picture, at_s
-        self.has_ended = number == film.frames - 1
+        self.has_ended = number == self._last
 
 
 def _differ(one: Picture, other: Picture) -> bool:

@@ -16,7 +16,7 @@ from piranha_firmware.cli import main
 from piranha_firmware.cli.doctor import doctor
 from piranha_firmware.clock import FakeClock
 from piranha_firmware.devices import open_servo
-from piranha_firmware.devices._film import Film
+from piranha_firmware.devices._film import frames_in
 from piranha_firmware.devices._film_camera import FilmCamera
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.profiles import ProfileFiles
@@ -152,8 +152,7 @@ def test_a_film_stops_within_its_limit_and_still_plays(tmp_path, monkeypatch):
         film_for_an_hour()
     recorder.close()
     assert 1e6 < (tmp_path / "film.mp4").stat().st_size <= 4e6
-    with closing(Film(tmp_path / "film.mp4")) as film:
-        film.check_whole()
+    assert frames_in(tmp_path / "film.mp4") > 15
 
 
 def test_a_full_disk_ends_the_film_but_not_the_game(piranha, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 
 from piranha_firmware.clock import FakeClock
 from piranha_firmware.devices import open_camera
+from piranha_firmware.devices._film import frames_in
 from piranha_firmware.devices._film_camera import FilmCamera
 from piranha_firmware.errors import UserError
 from piranha_firmware.runtime._film_recorder import FilmRecorder
@@ -16,12 +17,12 @@ from piranha_firmware.settings import load_settings
 LEVELS = [20] * 10 + list(range(60, 260, 10))  # a second at rest, then two of change
 
 
-def write_film(path, levels=LEVELS):
-    plain = path.with_name("plain.mp4")
+def write_film(path, levels=LEVELS, frames_per_s=10, size=(64, 48)):
+    plain = path.with_name(f"plain{path.suffix.lower()}")
     plain.parent.mkdir(parents=True, exist_ok=True)
-    writer = cv2.VideoWriter(str(plain), cv2.VideoWriter_fourcc(*"mp4v"), 10, (64, 48))
+    writer = cv2.VideoWriter(str(plain), cv2.VideoWriter_fourcc(*"mp4v"), frames_per_s, size)
     for level in levels:
-        picture = np.full((48, 64, 3), level, np.uint8)
+        picture = np.full((*size[::-1], 3), level, np.uint8)
         picture[:16, :16] = 255, 0, 0
         writer.write(picture)
     writer.release()
@@ -77,8 +78,52 @@ def test_a_phones_film_is_turned_as_its_file_asks(tmp_path):
     with closing(FilmCamera(path, FakeClock())) as film:
         picture = film.capture()
     assert picture.shape == (64, 48, 3)
-    # OpenCV 4.6 turns it the other way, which does not trouble a reader that takes any rotation.
-    assert max(picture[4, -4, 0], picture[-4, 4, 0]) > 200
+    assert picture[4, -4, 0] > 200  # upside down, it would not match the teaching pictures
+
+
+def trimmed(path):
+    """As a phone trims: the frames stay in the file, and a list of edits leaves most unshown."""
+    before, _, after = write_film(path).read_bytes().rpartition(b"elst")
+    path.write_bytes(before + b"elst" + after[:8] + struct.pack(">I", 1500) + after[12:])
+    return path
+
+
+def with_longer_sound(path):
+    """A Matroska file gives one length for all its tracks."""
+    before, duration, after = write_film(path).read_bytes().partition(b"\x44\x89\x88")
+    path.write_bytes(before + duration + struct.pack(">d", 9000) + after[8:])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "frames"),
+    [
+        ("trimmed.mov", trimmed, 15),
+        ("sound.mkv", with_longer_sound, 30),
+        ("one.mp4", lambda path: write_film(path, LEVELS[:1]), 1),
+    ],
+)
+def test_a_whole_film_plays_to_its_real_end(tmp_path, name, make, frames):
+    viewer = Viewer(make(tmp_path / name))
+    with closing(viewer.film):
+        assert (viewer.sees(10), viewer.film.has_ended) == (LEVELS[frames - 1], True)
+    assert frames_in(tmp_path / name) == frames
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv", "clip.avi"])
+def test_a_file_that_lacks_its_end_is_cut_short_in_any_format(tmp_path, name):
+    path = write_film(tmp_path / name, LEVELS * 10)
+    whole = path.read_bytes()
+    if name.endswith("mp4"):  # with its index first, as phones share it
+        start, end = whole.index(b"mdat") - 4, whole.rindex(b"moov") - 4
+        index = bytearray(whole[end:])
+        struct.pack_into(">I", index, index.index(b"stco") + 12, start + len(index) + 8)
+        whole = whole[:start] + index + whole[start:end]
+    path.write_bytes(whole)
+    assert frames_in(path) == 300
+    path.write_bytes(whole[: len(whole) * 2 // 3])
+    with pytest.raises(UserError, match="cut short"):
+        frames_in(path)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +154,8 @@ def test_a_film_is_found_where_people_put_it(tmp_path, monkeypatch, written, pla
         (lambda path: path.mkdir(), "is not a video file"),
         (os.mkfifo, "is not a video file"),
         (lambda path: path.write_bytes(write_film(path).read_bytes()[:900]), "cut short"),
+        (lambda path: write_film(path, frames_per_s=0.5), "1 to 240 frames a second"),
+        (lambda path: write_film(path, size=(4112, 16)), "larger than 4K"),
     ],
 )
 def test_what_is_no_whole_film_is_refused(tmp_path, spoil, cause):
