@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from piranha_firmware.app._film_show import advise_on_the_film, with_die_for_a_film
 from piranha_firmware.app.assemble import Plan
 from piranha_firmware.app.real import RealDevices
 from piranha_firmware.app.simulated import Simulation
@@ -35,10 +36,12 @@ def play(
     plan: Plan, folder: Path, profiles: Profiles, record_to: Path | None, *, service: bool
 ) -> Ending:
     with ExitStack() as stack:
-        plan = _with_printing_thread(stack, plan)
+        plan = _with_printing_thread(stack, with_die_for_a_film(plan))
         store = stack.enter_context(Store.open(folder))
         devices = RealDevices(stack, plan, folder, store, profiles)
         loop = devices.loop
+        if plan.settings.camera.is_film:
+            advise_on_the_film(loop)
         if plan.settings.page.enabled:
             pairing = Pairing(folder, loop.rig.clock)
             devices.pair = pairing.grant

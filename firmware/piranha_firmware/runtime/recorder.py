@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import tomlkit
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.events import to_event
@@ -12,14 +13,12 @@ from piranha_firmware.runtime._film_recorder import FilmRecorder
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.table.effects import Effect, Introduce, Keep
 from piranha_firmware.text import reason
-from piranha_rules.facts import REAL, Rolled
+from piranha_rules.facts import REAL, Rolled, Started
 from piranha_vision import Picture, Reading, Status, VisionError
 
 VERSION = 1
 SCRIPT_NAME, PROFILE_NAME = "script.jsonl", "profile"
 FILM_NAME, FILM_SETTINGS_NAME = "film.mp4", "film.toml"
-# A film has no rolls in it, so its moves are followed as if the toy's own die had been thrown.
-_FILM_SETTINGS = f'[camera]\nsource = "{FILM_NAME}"\n\n[table]\ndie = "real"\n'
 MOST_PICTURES = 3000
 LONGEST_LOOK_S = 8.0
 # A replayed picture, too, takes a few frames to be noticed, to settle and to be believed.
@@ -33,6 +32,11 @@ def prepare(folder: Path) -> None:
             raise UserError(f"The folder {folder} is not empty; record into a new one.")
     except OSError as error:
         raise UserError(f"Cannot record into {folder}: {reason(error)}.") from None
+
+
+def _film_settings(started: Started) -> str:
+    """The game's house rules too, or a move that they allowed would be called a foul."""
+    return tomlkit.dumps({"camera": {"source": FILM_NAME}, started.game: dict(started.rules)})
 
 
 def _gist(reading: Reading | None) -> object:
@@ -69,7 +73,7 @@ class Recorder:
             self._write({**to_event(record.started), "version": VERSION})
             self._keep_profile()
             if self._film:
-                self._append(FILM_SETTINGS_NAME, _FILM_SETTINGS.encode())
+                self._append(FILM_SETTINGS_NAME, _film_settings(record.started).encode())
             if record.facts:
                 self._write({"told": [to_event(fact) for fact in record.facts]})
         elif self._record and record is not self._record:

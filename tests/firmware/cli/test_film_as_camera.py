@@ -1,6 +1,7 @@
 """A video as `camera.source`, and `--record --film`, which makes one."""
 
 import json
+import shutil
 from contextlib import ExitStack, closing
 from unittest.mock import patch
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from piranha_firmware.app._film_show import keep_in_step
+from piranha_firmware.app._film_show import advise_on_the_film, keep_in_step, with_die_for_a_film
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.app.real import RealDevices
 from piranha_firmware.app.simulated import with_lever_set_up
@@ -19,7 +20,7 @@ from piranha_firmware.devices import open_servo
 from piranha_firmware.devices._film import frames_in
 from piranha_firmware.devices._film_camera import FilmCamera
 from piranha_firmware.errors import UserError
-from piranha_firmware.games.profiles import ProfileFiles
+from piranha_firmware.games.profiles import ProfileFiles, ProfilesInMemory, load_profile
 from piranha_firmware.runtime import _film_recorder
 from piranha_firmware.runtime._camera_feed import InlineCameraFeed
 from piranha_firmware.runtime._film_recorder import FilmRecorder
@@ -28,7 +29,7 @@ from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.runtime.reporter import Reporter
 from piranha_firmware.settings import Settings, apply_changes, load_settings
 from piranha_firmware.store import Store
-from piranha_firmware.table.inputs import Health, NewGame, Pick, Seat
+from piranha_firmware.table.inputs import Health, Pick
 from piranha_firmware.voice import CaptionVoice, Phrasebook
 from tests.firmware.devices import stand_ins
 from tests.firmware.devices.waiting import eventually
@@ -56,39 +57,77 @@ def findings(settings):
     return map(json.loads, CliRunner().invoke(doctor, arguments).output.splitlines())
 
 
-def test_a_recorded_film_is_refereed_to_the_same_end(recording, piranha):
+class Cinema:
+    """`piranha play` with a film, on a fake clock."""
+
+    def __init__(self, settings, profile, store):
+        self.clock, self.events, self.notes = FakeClock(), [], []
+        clock, reporter = self.clock, Reporter(event=self.events.append, note=self.notes.append)
+        self.film = FilmCamera(settings.camera.film_path, clock)
+        lever = GuardedLever(lambda: open_servo(settings), settings.lever, clock)
+        camera, voice = (
+            InlineCameraFeed(lambda: self.film, clock),
+            CaptionVoice(Phrasebook(), clock),
+        )
+        plan = with_die_for_a_film(Plan(settings, reporter=reporter))
+        profiles = ProfilesInMemory(lambda _game: profile and load_profile(profile, "piranha"))
+        self.loop = assemble(plan, Rig(clock, camera, lever, voice), store, profiles)
+        keep_in_step(self.film, self.loop)
+        advise_on_the_film(self.loop)
+
+    def play_for(self, seconds):
+        for _ in range(seconds * 15):
+            self.clock.sleep(1 / 15)
+            self.loop.turn()
+
+    def answer(self, *keys):
+        for key in keys:
+            while key not in self.loop.table.state.dialogue.choices:
+                assert self.clock.now_s() < 120, key
+                self.play_for(1)
+            self.loop.post(Pick(key))
+            self.play_for(1)
+
+
+def test_a_recorded_film_is_refereed_to_the_same_end_with_only_the_button(recording, piranha):
     played = piranha("history", "--json", "--data", recording.parent).lines
-    clock, events, notes = FakeClock(), [], []
+    first, second = played[0]["players"]
     settings = load_settings(recording / "film.toml")
-    film = FilmCamera(settings.camera.film_path, clock)
-    lever = GuardedLever(lambda: open_servo(settings), settings.lever, clock)
-    rig = Rig(
-        clock, InlineCameraFeed(lambda: film, clock), lever, CaptionVoice(Phrasebook(), clock)
-    )
-    plan = Plan(settings, reporter=Reporter(event=events.append, note=notes.append))
-    profiles = ProfileFiles(recording, {"piranha": recording / "profile"})
-    with closing(assemble(plan, rig, Store.in_memory(), profiles)) as loop:
-        keep_in_step(film, loop)
+    cinema = Cinema(settings, recording / "profile", Store.in_memory())
+    with closing(cinema.loop):
+        cinema.play_for(20)  # the players take their time to join, and the film waits for them
+        cinema.answer("piranha", first, second, "everyone", "yes", first)
+        while not cinema.film.has_ended and cinema.clock.now_s() < 250:
+            cinema.play_for(1)
+        cinema.play_for(5)
+        assert cinema.loop.rig.camera.health is Health.WORKING
 
-        def play_for(seconds):
-            for _ in range(seconds * 15):
-                clock.sleep(1 / 15)
-                loop.turn()
+    assert moves(map(json.loads, cinema.events)) == moves(played)
+    assert cinema.notes.count("The film has ended, and its last picture stays in view.") == 1
 
-        play_for(40)  # the players take their time to join, and the film waits for them
-        seats = tuple(map(Seat, played[0]["players"]))
-        loop.post(NewGame("piranha", seats, played[0]["rules"], real_die=True))
-        play_for(3)
-        while not loop.table.state.game.record and clock.now_s() < 100:
-            loop.post(Pick("yes"))
-            play_for(1)
-        while not film.has_ended and clock.now_s() < 200:
-            play_for(1)
-        play_for(5)
-        assert loop.rig.camera.health is Health.WORKING
 
-    assert moves(map(json.loads, events)) == moves(played)
-    assert notes.count("The film has ended, and its last picture stays in view.") == 1
+def test_the_same_players_again_have_a_films_moves_followed_too(recording, tmp_path):
+    settings = apply_changes(Settings(), {"camera.source": str(recording / "film.mp4")})
+    store = Store.open(shutil.copytree(recording.parent, tmp_path / "data"))
+    cinema = Cinema(settings, recording / "profile", store)
+    with closing(cinema.loop):
+        cinema.answer("same")
+        cinema.play_for(10)
+    assert json.loads(cinema.events[0])["die"] == "real"
+
+
+@pytest.mark.parametrize(
+    ("die", "is_taught", "advice"),
+    [("ask", True, "start a new game"), ("ask", False, "--profile"), ("button", True, "table.die")],
+)
+def test_it_says_once_how_to_have_a_film_refereed(recording, die, is_taught, advice):
+    changes = {"camera.source": str(recording / "film.mp4"), "table.die": die}
+    profile = recording / "profile" if is_taught else None
+    cinema = Cinema(apply_changes(Settings(), changes), profile, Store.in_memory())
+    with closing(cinema.loop):
+        cinema.play_for(2)
+    (said,) = (note for note in cinema.notes if "refereed" in note)
+    assert advice in said
 
 
 def test_a_film_never_moves_a_real_servo(recording, tmp_path):

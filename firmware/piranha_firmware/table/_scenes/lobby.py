@@ -7,7 +7,11 @@ from piranha_firmware.table import lines
 from piranha_firmware.table._config import Die, GameConfig
 from piranha_firmware.table._memory import cheer_firsts, following, in_their_seats
 from piranha_firmware.table._names import Answer, SceneName
-from piranha_firmware.table._scenes.other_ways import has_other_ways, offer_other_ways
+from piranha_firmware.table._scenes.other_ways import (
+    has_other_ways,
+    offer_other_ways,
+    with_die_as_set,
+)
 from piranha_firmware.table._scenes.play import resume
 from piranha_firmware.table._scenes.set_up import insist_or_set_up
 from piranha_firmware.table._scenes.teaching import teach
@@ -63,7 +67,7 @@ def _same_again(table: TableState, last: Started, *, other_way: bool) -> Scene[N
     except ValueError:  # the settings have changed since
         yield from new_game(table)
         return
-    way = table.game.last_way(last.game)
+    way = with_die_as_set(table, chosen, seats, table.game.last_way(last.game))
     if other_way:
         table.dialogue.do(Introduce(table.game.names))
         way = yield from offer_other_ways(table, chosen, seats, asked_for=True)

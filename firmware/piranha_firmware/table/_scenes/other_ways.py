@@ -31,8 +31,7 @@ def offer_other_ways(
     can_follow, which_die = _can_follow(table, chosen, seats), table.config.which_die
     way = replace(way, real_die=way.real_die and can_follow and which_die == ASK)
     question = lines.OTHER_WAY() if way == USUAL_WAY else lines.AS_LAST_TIME()
-    if can_follow and which_die == REAL:
-        way = replace(way, real_die=True)
+    way = with_die_as_set(table, chosen, seats, way)
     settled: set[str] = set()  # so that a child who taps at everything comes to an end
     while changes := _changes(table, chosen, seats, way, settled):
         if asked_for and not settled:
@@ -50,6 +49,13 @@ def offer_other_ways(
         settled |= _settled_by(key, opening)
         question = lines.ANYTHING_ELSE()
     return way
+
+
+def with_die_as_set(table: TableState, chosen: GameConfig, seats: Sequence[Seat], way: Way) -> Way:
+    """A die that the settings name comes before the one of last time."""
+    if (which_die := table.config.which_die) == ASK:
+        return way
+    return replace(way, real_die=which_die == REAL and _can_follow(table, chosen, seats))
 
 
 def _settled_by(key: str, opening: Opening) -> set[str]:
