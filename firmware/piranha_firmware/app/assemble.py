@@ -69,6 +69,7 @@ def assemble(
         camera_is_off=settings.camera.source == "none",
         which_die=settings.table.die,
         last_ways=ways,
+        moves_may_be_lost=store.was_damaged,
     )
     teacher = Teacher(rig.camera, profiles, rig.clock, worker or AtOnce(), reporter)
     live_settings = LiveSettings(settings, plan.settings_path, reporter)

@@ -150,6 +150,7 @@ class PageApi:
             roll_is_owed=table.game.owed_face is not None,
             to_set_up=next_to_set_up(table),
             is_demonstration=is_demonstration,
+            moves_may_be_lost=self._loop.storage.store.was_damaged,
         )
         signs = plain, shown and shown.state, table.game.playing, choices
         if signs != self._signs:

@@ -46,3 +46,4 @@ class Snapshot:
     to_set_up: SceneName | None = None  # the teaching, and then the lever, until each is done
     is_demonstration: bool = False  # the family's own game is out of sight, and takes no orders
     match: Mapping[str, int] = field(default_factory=dict)  # wins by seat, "me" or "together"
+    moves_may_be_lost: bool = False  # the saved games have been mended since power-on

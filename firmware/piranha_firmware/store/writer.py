@@ -41,6 +41,7 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         self.notices: list[str] = []  # what the owner should be told, as sentences
         self.fault: StoreFault | None = None  # why the disk last refused, until it works again
+        self.was_damaged = False  # since it was opened, so moves may be lost
         self._path = path
         self._lock: ExitStack | None = None
         self._database: sqlite3.Connection | None = None
@@ -210,6 +211,7 @@ class Store:
         aside = mending.rebuild(path, kept())
         mending.suspicion_of(path).unlink(missing_ok=True)
         if aside:
+            self.was_damaged = True
             self.notices.append(
                 f"The saved games were damaged, so the file was set aside as {aside}, and "
                 f"{games} {'game was' if games == 1 else 'games were'} rescued from it. "

@@ -50,3 +50,4 @@ class TableConfig:
     raises_doubts: bool = True  # or else a recording tells of each one, and of its answer
     last_ways: Mapping[str, Way] = field(default_factory=dict)  # by game, before power-on
     new_firsts: Callable[[], Sequence[Deed]] = list  # of the game that has ended, or is given up
+    moves_may_be_lost: bool = False  # the saved games had to be mended at power-on

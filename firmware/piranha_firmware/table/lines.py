@@ -28,6 +28,7 @@ SPEAKER_GONE = line("speaker_gone")  # seen only as a caption
 SPEAKER_BACK = line("speaker_back")
 STORAGE_GONE = line("storage_gone")  # I can't save the game; we play on; tell a grown-up
 STORAGE_BACK = line("storage_back")
+MOVES_LOST = line("moves_lost")  # the saved games were damaged; tell a grown-up
 PAIRED = line("paired")  # a phone or computer is now connected
 
 # The lobby

@@ -71,6 +71,19 @@ def test_on_a_full_disk_play_goes_on_and_the_record_catches_up(tmp_path):
     assert disk.stored() == room.events
 
 
+@pytest.mark.parametrize(("language", "words"), [("en", "forgotten"), ("de", "vergessen")])
+def test_lost_moves_are_told_aloud_once_at_the_greeting(tmp_path, language, words):
+    room = Room(store=lambda: Store.open(tmp_path), settings={"sound.language": language}).start()
+    room.store.close()
+    (tmp_path / "games.sqlite").write_bytes(b"damaged")
+    for told in (1, 0):
+        room.captions.clear()
+        room.power_on()
+        room.until(lambda: room.dialogue.scene == "asleep")
+        assert sum(words in caption for caption in room.captions) == told
+    room.store.close()
+
+
 def test_a_last_game_that_makes_no_sense_is_set_aside(tmp_path):
     with Store.open(tmp_path) as store:
         store.append([{"event": "started", "game": "piranha", "players": ["green", "yellow"]}])

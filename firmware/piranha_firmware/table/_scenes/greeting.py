@@ -38,6 +38,8 @@ def greet(table: TableState) -> Scene[None]:
     senses, dialogue, game, lever = table.senses, table.dialogue, table.game, table.lever
     dialogue.say(lines.HELLO())
     yield from until_parts_have_started(senses)
+    if table.config.moves_may_be_lost:
+        dialogue.say(lines.MOVES_LOST())
     chosen = table.config.games[game.toy]
     is_new = next_to_set_up(table) and not game.record
     if is_new and (yield from confirm(dialogue, lines.FIRST_BOOT())):
