@@ -17,7 +17,7 @@ from piranha_rules._text import Text
 
 LEFT_OUT = "[...]"
 
-_DEVICE = re.compile(r"/dev/[a-z]+\d*")
+_DEVICE = re.compile(r"/dev/(?:video|gpiochip|gpiomem|mem)\d*")
 _LIBRARIES = (
     *("piranha-companion", "numpy", "opencv-python-headless", "pillow", "miniaudio"),
     *("gpiozero", "lgpio", "RPi.GPIO", "picamera2", "piper-tts", "starlette", "uvicorn"),

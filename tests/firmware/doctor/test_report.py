@@ -107,6 +107,10 @@ def test_no_name_in_a_value_is_kept(name, place):
     assert own_words(joined([cause, f"Ask {name}."])).endswith("free. [...]")
 
 
+def test_only_the_kernels_own_name_for_a_device_is_kept():
+    assert [own_words(path) for path in ("/dev/video2", "/dev/emma2")] == ["/dev/video2", "[...]"]
+
+
 def test_the_report_can_be_printed_and_a_bad_place_for_it_gets_a_sentence(laptop, tmp_path):
     assert laptop("--report", "-").output.startswith("Report from `piranha doctor`")
     assert "cannot be saved" in str(laptop("--report", "no/such/folder.txt").exception)
