@@ -1,4 +1,4 @@
-// Offers the teaching, and then the lever's set-up, until each has been done.
+// Offers the teaching, and then the lever's set-up, until each has been done. Tells of lost moves.
 
 import { order } from "./api.js";
 import { byId, el, fill } from "./dom.js";
@@ -17,7 +17,8 @@ const JOBS = {
   },
 };
 
-export function showToDo({ table: { to_set_up: due, scene, game } }) {
+export function showToDo({ table: { to_set_up: due, scene, game, moves_may_be_lost: lost } }) {
+  byId("moves-lost").hidden = !lost;
   const job = JOBS[due];
   byId("to-do").hidden = !job || scene in JOBS;
   if (!job) return;
