@@ -40,7 +40,7 @@ def advise_on_the_film(loop: Loop) -> None:
 def _advice(loop: Loop) -> str:
     config, toy = loop.table.state.config, loop.table.state.game.toy
     if not config.games[toy].game.follows_real_die:
-        return "A film has no rolls in it, so only Piranha Panic can be refereed from one."
+        return "A film has no rolls in it, so this game cannot be refereed from one."
     if not loop.teacher.profile:
         return "To have the film refereed, start again with --profile and its toy's profile."
     if config.which_die != REAL:

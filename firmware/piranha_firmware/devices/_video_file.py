@@ -29,6 +29,6 @@ def _part_length(head: bytes) -> int:
     if head.startswith((_MATROSKA, b"\x18\x53\x80\x67")):  # its heading, and its content
         # The first bit that is set says how many bytes the length takes.
         width = 9 - int.from_bytes(head[4:5]).bit_length()
-        return 4 + width + int.from_bytes(head[4 : 4 + width]) % 2 ** (7 * width)
+        return 4 + width + int.from_bytes(head[4 : 4 + width]) % (1 << 7 * width)
     length = int.from_bytes(head[:4])
     return int.from_bytes(head[8:]) if length == 1 else length
