@@ -2,14 +2,17 @@
 
 import json
 import shutil
+import sys
 from contextlib import ExitStack, closing
+from itertools import takewhile
+from subprocess import PIPE, STDOUT, Popen
 from unittest.mock import patch
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from piranha_firmware.app._film_show import advise_on_the_film, keep_in_step, with_die_for_a_film
+from piranha_firmware.app._film_show import keep_in_step, with_die_for_a_film
 from piranha_firmware.app.assemble import Plan, assemble
 from piranha_firmware.app.real import RealDevices
 from piranha_firmware.app.simulated import with_lever_set_up
@@ -27,7 +30,7 @@ from piranha_firmware.runtime._film_recorder import FilmRecorder
 from piranha_firmware.runtime.lever import GuardedLever
 from piranha_firmware.runtime.loop import Rig
 from piranha_firmware.runtime.reporter import Reporter
-from piranha_firmware.settings import Settings, apply_changes, load_settings
+from piranha_firmware.settings import Settings, apply_changes, change_settings, load_settings
 from piranha_firmware.store import Store
 from piranha_firmware.table.inputs import Health, Pick
 from piranha_firmware.voice import CaptionVoice, Phrasebook
@@ -70,10 +73,9 @@ class Cinema:
             CaptionVoice(Phrasebook(), clock),
         )
         plan = with_die_for_a_film(Plan(settings, reporter=reporter))
-        profiles = ProfilesInMemory(lambda _game: profile and load_profile(profile, "piranha"))
+        profiles = ProfilesInMemory(lambda _game: load_profile(profile, "piranha"))
         self.loop = assemble(plan, Rig(clock, camera, lever, voice), store, profiles)
         keep_in_step(self.film, self.loop)
-        advise_on_the_film(self.loop)
 
     def play_for(self, seconds):
         for _ in range(seconds * 15):
@@ -120,14 +122,20 @@ def test_the_same_players_again_have_a_films_moves_followed_too(recording, tmp_p
     ("die", "is_taught", "advice"),
     [("ask", True, "start a new game"), ("ask", False, "--profile"), ("button", True, "table.die")],
 )
-def test_it_says_once_how_to_have_a_film_refereed(recording, die, is_taught, advice):
+def test_play_says_once_how_to_have_a_film_refereed(recording, tmp_path, die, is_taught, advice):
     changes = {"camera.source": str(recording / "film.mp4"), "table.die": die}
-    profile = recording / "profile" if is_taught else None
-    cinema = Cinema(apply_changes(Settings(), changes), profile, Store.in_memory())
-    with closing(cinema.loop):
-        cinema.play_for(2)
-    (said,) = (note for note in cinema.notes if "refereed" in note)
-    assert advice in said
+    change_settings(tmp_path / "settings.toml", changes | {"page.port": 0, "sound.device": "none"})
+    if is_taught:
+        shutil.copy(recording / "profile", tmp_path / "piranha.profile")
+    command = [sys.executable, "-m", "piranha_firmware", "play", "--data", tmp_path]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True) as game:
+        said = list(
+            takewhile(
+                lambda line: "Tap for yes" not in line and "new here" not in line, game.stdout
+            )
+        )
+        game.communicate("q", timeout=60)
+    assert [advice in line for line in said if "refereed" in line] == [True]
 
 
 def test_a_film_never_moves_a_real_servo(recording, tmp_path):
