@@ -176,6 +176,18 @@ def test_the_command_pauses_the_game_only_when_it_must(arguments, need):
     assert subprocess.check_output(script, cwd=HARDWARE, text=True).strip() == need
 
 
+def test_a_report_is_saved_where_it_was_asked_for(tmp_path):
+    command = tmp_path / "piranha"  # stands for the same script, run again for the service's user
+    command.write_text('#!/bin/sh\necho "$*"; exit 1')
+    command.chmod(0o755)
+    script = [need_program("bash"), "-c", 'source "$1"; main doctor --report', command]
+    result = subprocess.run(
+        [*script, HARDWARE / "system/piranha"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (tmp_path / "piranha-report.txt").read_text() == "doctor --report -\n"
+    assert (result.returncode, "piranha-report.txt" in result.stderr) == (1, True)
+
+
 def test_the_scripts_pass_shellcheck():
     command = [need_program("shellcheck"), "install.sh", "system/piranha"]
     subprocess.run(command, cwd=HARDWARE, check=True)
