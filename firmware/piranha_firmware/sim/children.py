@@ -63,7 +63,7 @@ class Children:
             dialogue, record = self._table().dialogue, self._table().game.under_way
             if dialogue.scene is SceneName.ASLEEP:
                 yield from self._tap()
-            elif dialogue.heard or self._hurrying:
+            elif self._has_heard_it_all() or self._hurrying:
                 if record and dialogue.scene is not SceneName.MENU:
                     yield from self._act(record)
                 yield from self._answer()
@@ -80,8 +80,13 @@ class Children:
         return self.eager and self._chance.random() < chance
 
     def _has_heard_enough(self) -> bool:
+        return self._table().dialogue.answerable if self._hurrying else self._has_heard_it_all()
+
+    def _has_heard_it_all(self) -> bool:
+        """The prompt, and in a turn any remark that follows it."""
         dialogue = self._table().dialogue
-        return dialogue.answerable if self._hurrying else dialogue.heard
+        in_a_turn = dialogue.scene in (SceneName.ROLL, SceneName.MOVE)
+        return dialogue.heard and not (in_a_turn and dialogue.speaking)
 
     def _answer(self) -> Doing:
         table = self._table()
