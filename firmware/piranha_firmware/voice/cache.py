@@ -14,7 +14,7 @@ from piranha_rules._text import Text
 from piranha_vision._files import write_atomically
 
 VERSION = 1
-MAX_BYTES = 400_000_000
+MAX_BYTES = 450_000_000
 SPARE_DISK_BYTES = 100_000_000  # saved games matter more than a nice voice
 
 
