@@ -105,9 +105,11 @@ class Table:
             case Command.HINT:
                 game.want_hint()
                 self._interrupt(until_heard(dialogue))
-            case Command.SAY_AGAIN if not dialogue.speaking:
-                if dialogue.scene is not SceneName.COUNTDOWN:
-                    dialogue.say_again()
+            case Command.SAY_AGAIN if dialogue.scene is SceneName.COUNTDOWN:
+                dialogue.do(Do.BLIP)  # nothing may cut the warning short
+            case Command.SAY_AGAIN:
+                dialogue.hush()
+                dialogue.say_again()
 
 
 def _join(dialogue: Dialogue, game: CurrentGame, joined: Joined) -> Scene[None]:

@@ -95,7 +95,18 @@ def restart(family, _chance):
         family.answer("carry_on")
 
 
-SEEN = [feed_the_wrong_seal, feed_two, shut_a_mouth, undo, correct, restart]
+def feed_in_the_dark(family, chance):
+    """The power goes before the slip has been seen."""
+    seals = _unexpected(family)
+    if seals and family.toy.state.fish_left:
+        family.feed(chance.choice(seals))
+        family.step()
+        family.power_on()
+        family.answer("carry_on")
+        family.wait(8)
+
+
+SEEN = [feed_the_wrong_seal, feed_two, shut_a_mouth, undo, correct, restart, feed_in_the_dark]
 UNSEEN = [slip_a_fish_in, slide_any_mouth, correct_wrongly]
 
 

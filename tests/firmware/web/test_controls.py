@@ -47,6 +47,18 @@ def test_a_tap_that_answers_nothing_is_told_so(visit, table):
     assert [c.sounds for c in table.api.snapshot().captions if c.serial > heard] == [("blip",)]
 
 
+def test_say_again_starts_over_while_the_voice_is_speaking(visit, table):
+    table.api.order(TWO_PLAYERS)
+    page = visit(table.url)
+    roll(page, table, "2", "Green")
+    calls = page.locator("#captions p", has_text="Two!")
+    expect(calls).to_have_count(1)
+    table.voice.drawls = True
+    button(page, "Say again").click()
+    expect(calls).to_have_count(2)
+    assert table.api.snapshot().captions[-1].cuts_in
+
+
 def test_on_a_phone_a_correction_and_its_answer_are_whole_and_move_nothing(visit, table):
     table.api.order(TWO_PLAYERS)
     page = visit(table.url, PHONE)

@@ -185,6 +185,19 @@ def test_a_restart_keeps_the_tiles_and_the_fish_and_the_board_stays_off(visit, t
         expect(page.locator("#toy .catch .art")).to_have_count(2)
 
 
+def test_a_mouth_found_shut_at_a_restart_is_asked_about(visit, tmp_path):
+    with served(tmp_path) as table:
+        begin(visit, table).close()
+    with served(tmp_path) as table:
+        page = visit(table.url)
+        expect(page.locator("#toy .sprat")).to_have_count(3)
+        drag(page, ".sprat", "blue")
+        choose(page, "carry_on")
+        button(page, "Yes, a fish went in").click()
+        hear(page, "Please open the blue seal's mouth again.")
+        expect_fish_left(page, in_the_bucket=2, believed=2)
+
+
 def test_a_tie_is_one_sentence_that_names_both(visit, table, toy):
     page = begin(visit, table, fish=2)
     for seat in SEATS:

@@ -19,7 +19,7 @@ from piranha_firmware.table._state import (
 )
 from piranha_firmware.table._state.game import Attacking
 from piranha_rules.game import Arrange, Choose, Over, Release, Roll
-from piranha_rules.referee import Option
+from piranha_rules.referee import Foul, Layout, Legal, Option, Partial, Watch
 
 FACTS_BEFORE_THE_MENU_IS_EXPLAINED = 8  # a few turns, so that it does not hold up the first roll
 
@@ -82,11 +82,15 @@ def resume(table: TableState) -> Scene[None]:
     if isinstance(ask, Roll) and ask.follow:
         return  # following takes the tray as it finds it
     if isinstance(ask, Roll | Arrange) and ask.watch:
-        yield from restore(senses, dialogue, game, ask.watch.options)
+        yield from restore(senses, dialogue, game, ask.watch.options, ask.watch)
 
 
 def restore(
-    senses: Senses, dialogue: Dialogue, game: CurrentGame, also_fine: tuple[Option, ...] = ()
+    senses: Senses,
+    dialogue: Dialogue,
+    game: CurrentGame,
+    also_fine: tuple[Option, ...] = (),
+    doubts_of: Watch | None = None,
 ) -> Scene[None]:
     """Compare the tray with the record, and talk the players back to it."""
     record = game.record
@@ -94,7 +98,20 @@ def restore(
     ask = record.game.restoring(record.state)
     if ask.watch:
         others = (Option(o.layout) for o in also_fine if o.layout != ask.watch.standing)
-        ask = replace(ask, watch=replace(ask.watch, options=(*ask.watch.options, *others)))
+        watch = replace(ask.watch, options=(*ask.watch.options, *others))
+        ask = replace(ask, watch=_doubting(watch, doubts_of) if doubts_of else watch)
     dialogue.enter(SceneName.MOVE)
     yield from until_heard(dialogue)
     game.keep((yield from arrange(senses, dialogue, game, ask)))
+
+
+def _doubting(watch: Watch, turn: Watch) -> Watch:
+    """What the turn would have asked about is still asked, though it happened unwatched."""
+
+    def explain(seen: Layout) -> Partial | Foul | Legal:
+        verdict, in_turn = watch.explain(seen), turn.explain(seen)
+        if isinstance(verdict, Foul) and isinstance(in_turn, Foul):
+            return replace(verdict, doubts=in_turn.doubts)
+        return verdict
+
+    return replace(watch, explain=explain)
