@@ -53,5 +53,9 @@ class Cupboard:
 
 
 def _digest(record: Record[Any]) -> str:
-    events = [to_event(fact) for fact in (record.started, *record.facts)]
+    """Without the children's names, which may be changed or forgotten meanwhile."""
+    events = [
+        {key: value for key, value in to_event(fact).items() if key not in ("name", "names")}
+        for fact in (record.started, *record.facts)
+    ]
     return hashlib.sha256(msgspec.json.encode(events, order="sorted")).hexdigest()

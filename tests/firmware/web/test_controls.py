@@ -1,6 +1,7 @@
 """Every control on the page does what it says, and says when it would do nothing."""
 
 import tomllib
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -47,11 +48,42 @@ def test_a_tap_that_answers_nothing_is_told_so(visit, table):
     assert [c.sounds for c in table.api.snapshot().captions if c.serial > heard] == [("blip",)]
 
 
+def test_a_hold_during_the_voice_opens_the_menu_and_is_not_told_off(visit, table):
+    table.api.order(TWO_PLAYERS)
+    page = visit(table.url)
+    expect(page.locator("#button")).to_have_text("Roll")
+    table.voice.drawls = True
+    table.api.order(Correct({"river": "..../..../..../..../....", "safe": {}}))
+    expect(page.locator("#button")).to_have_text("Listen")
+    page.keyboard.down("Space")
+    expect(button(page, "Switch off")).to_be_visible()
+    page.keyboard.up("Space")
+    assert page.locator("#toast").text_content() == ""
+
+
+def test_a_correction_outlasts_neither_a_demonstration_nor_a_restart(visit, tmp_path):
+    """Each counts its positions afresh, so a stale one could pass for the newest."""
+    with served(tmp_path) as table:
+        table.api.order(TWO_PLAYERS)
+        page, other = visit(table.url), visit(table.url)
+        button(page, "Correct it").click()
+        button(other, "Watch a game").click()
+        expect(page.locator("#correct")).to_be_hidden()
+        button(other, "Stop watching").click()
+        other.close()
+        button(page, "Correct it").click()
+    with served(tmp_path, port=urlsplit(table.url).port):
+        expect(page.locator("#correct")).to_be_hidden()
+        expect(button(page, "Correct it")).to_be_disabled()
+        choose(page, "carry_on")
+        expect(button(page, "Correct it")).to_be_enabled()
+
+
 def test_say_again_starts_over_while_the_voice_is_speaking(visit, table):
     table.api.order(TWO_PLAYERS)
     page = visit(table.url)
     roll(page, table, "2", "Green")
-    calls = page.locator("#captions p", has_text="Two!")
+    calls = page.locator("#captions p", has_text="two spaces")
     expect(calls).to_have_count(1)
     table.voice.drawls = True
     button(page, "Say again").click()

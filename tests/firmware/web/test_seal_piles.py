@@ -185,6 +185,19 @@ def test_a_restart_keeps_the_tiles_and_the_fish_and_the_board_stays_off(visit, t
         expect(page.locator("#toy .catch .art")).to_have_count(2)
 
 
+def test_a_new_name_between_two_restarts_changes_no_tile(visit, tmp_path):
+    with served(tmp_path, seed=1) as table:
+        begin(visit, table).close()
+        tiles = table.stage.toys["seals"].tiles
+    with served(tmp_path) as table:
+        table.api.children.rename("Ann", "Anna")
+    with served(tmp_path, seed=2) as table:
+        page = visit(table.url)
+        choose(page, "carry_on")
+        hear(page, "Anna")
+        assert table.stage.toys["seals"].tiles == tiles
+
+
 def test_a_mouth_found_shut_at_a_restart_is_asked_about(visit, tmp_path):
     with served(tmp_path) as table:
         begin(visit, table).close()
@@ -208,3 +221,5 @@ def test_a_tie_is_one_sentence_that_names_both(visit, table, toy):
     hear(page, "Ann and Ben win together!")
     expect(page.locator("#captions")).not_to_contain_text(re.compile("wins|winner|a tie"))
     expect(page.locator("#winners")).to_contain_text("Ann and Ben")
+    button(page, "Past games").click()
+    expect(page.locator("#games-played strong")).to_have_text("Ann and Ben won")

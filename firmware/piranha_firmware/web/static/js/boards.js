@@ -22,7 +22,10 @@ export function showBoards({ table, toy, game }) {
   // At a real table there is no toy to draw, so the belief takes its place.
   const words = mount(toy ? "belief" : "toy", `${game.name}-belief`, game.belief).show(board);
   byId("belief-words").textContent = board ? words : t("No game has begun.");
-  byId("open-correct").disabled = board?.winners !== null;
+  // A restart or a demonstration counts revisions afresh, so no correction may outlast one.
+  const isUnderWay = board?.winners === null && table.scene !== "lobby" && !table.is_demonstration;
+  byId("open-correct").disabled = !isUnderWay;
+  if (!isUnderWay) byId("correct").close();
   if (!toy) return;
 
   mount("toy", toy.game, gameOf(toy.game).toy).show(toy, toy.game === table.game ? table : {});

@@ -26,20 +26,26 @@ const TRY_AGAIN = t("That was too quick. Tap once more.");
 const button = byId("button");
 let holdTimer = null;
 let pressedMs = -Infinity;
+let refusal = null; // kept until the press is known to be a tap, since a hold always counts
 
 function down() {
   if (button.classList.contains("down")) return;
   button.classList.add("down");
   pressedMs = performance.now();
+  refusal = null;
   send("press", { press: "down" });
   holdTimer = setTimeout(() => {
     holdTimer = null;
+    pressedMs = -Infinity;
     send("press", { press: "hold" });
   }, HOLD_MS);
 }
 
 function up({ counts }) {
-  if (holdTimer && counts) send("press", { press: "tap" });
+  if (holdTimer && counts) {
+    send("press", { press: "tap" });
+    if (refusal) complain(refusal);
+  }
   clearTimeout(holdTimer);
   holdTimer = null;
   button.classList.remove("down");
@@ -84,6 +90,7 @@ export function showButton({ table: { glow, tap, asking, answers }, fresh }) {
   // The companion blips at every press that did not count, and that may be out of earshot.
   if (fresh.some(({ sounds }) => sounds.includes("blip"))) {
     replay(button, "refused");
-    if (performance.now() - pressedMs < BLIP_FOLLOWS_MS) complain(IDLE[tap] ?? TRY_AGAIN);
+    refusal = IDLE[tap] ?? TRY_AGAIN;
+    if (!holdTimer && performance.now() - pressedMs < BLIP_FOLLOWS_MS) complain(refusal);
   }
 }

@@ -6,7 +6,7 @@ import { art, byId, el, openDialog } from "./dom.js";
 import { gameOf } from "./games.js";
 import { creditOf, portraitOf } from "./players.js";
 import { replayButton } from "./replay.js";
-import { dated, joined, t, tn } from "./words.js";
+import { allOf, dated, joined, t, tn } from "./words.js";
 
 const GAMES_SHOWN = 50;
 
@@ -42,7 +42,7 @@ function gameRow(game) {
   const players = joined(names(game.players), ", ");
   const { title, logo, nobody } = gameOf(game.game);
   const winners = names(game.winners ?? []);
-  const won = { names: winners.length ? joined(winners, ", ") : nobody, count: winners.length };
+  const won = { names: winners.length ? allOf(winners) : nobody, count: winners.length };
   const outcome = game.winners ? tn("{names} won", "{names} won", won) : t("Not finished");
   const details = joined([title, players, when(game.started_at)].filter(Boolean), " · ");
   return el(
