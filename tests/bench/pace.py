@@ -14,7 +14,6 @@ from piranha_firmware.voice.audio import RATE_HZ
 from piranha_rules.cues import Sound
 from tests.firmware.room import Room, Speaker
 
-SEEDS = range(1, 6)
 TARGETS = {
     "Speech a turn, returning family, two players (s)": 5,
     "Power-on to the first roll, new players (s)": 35,
@@ -105,7 +104,7 @@ def figures(seed, language, eager):
 
 
 def transcript(language):
-    """A family's first game, with the second at which each caption was queued."""
+    """A family's first three games, with the second at which each caption was queued."""
     room = family(1, language, eager=False, power_on=False)
 
     def show(_effect):
@@ -114,16 +113,20 @@ def transcript(language):
 
     room.watchers.append(show)
     room.power_on()
-    room.let_children_play()
+    for game in range(3):
+        if game:
+            come_back(room)
+        room.let_children_play()
+        room.until(lambda: "same" in room.dialogue.choices)
 
 
-def table(language):
+def table(language, seeds):
     """Returns whether eager children meet every target."""
     patient, eager = (
-        [median(each) for each in zip(*(figures(s, language, eager) for s in SEEDS), strict=True)]
+        [median(each) for each in zip(*(figures(s, language, eager) for s in seeds), strict=True)]
         for eager in (False, True)
     )
-    print(f"{'Medians of five':50} patient   eager  target")
+    print(f"{f'Medians of {len(seeds)}':50} patient   eager  target")
     for (name, target), slow, quick in zip(TARGETS.items(), patient, eager, strict=True):
         print(f"{name:50} {slow:7.1f} {quick:7.1f} {target:7}")
     return all(figure <= target for figure, target in zip(eager, TARGETS.values(), strict=True))
@@ -132,6 +135,7 @@ def table(language):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--language", choices=("en", "de"), default="en")
+    parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--transcript", action="store_true")
     options = parser.parse_args()
     with (
@@ -140,7 +144,7 @@ def main():
     ):
         if options.transcript:
             return transcript(options.language)
-        return not table(options.language)
+        return not table(options.language, range(1, options.seeds + 1))
 
 
 if __name__ == "__main__":
