@@ -28,8 +28,8 @@ def bottom(locator):
 
 
 def test_the_river_page_has_its_words_and_the_menu_leaves_the_river_in_view(page, table):
-    table.api.order(NewGame("piranha", (Seat("green", "Maximiliane"), Seat("yellow"))))
-    roll(page, table, "1", "Maximiliane")
+    table.api.order(NewGame("piranha", (Seat("green", "Jonathan"), Seat("yellow"))))
+    roll(page, table, "1", "Jonathan")
     for words in page.locator("nav span").all():
         assert words.bounding_box()["width"] > 20
         expect(words).to_be_in_viewport(ratio=1)
@@ -49,6 +49,8 @@ def test_the_river_page_has_its_words_and_the_menu_leaves_the_river_in_view(page
     page.click("#open-past-games")
     name = page.locator("#child-list bdi")
     assert name.bounding_box()["height"] < 30
+    rename, forget = page.locator("#child-list button").all()
+    assert bottom(rename) == bottom(forget)
 
 
 def test_the_question_about_a_tile_leaves_the_tiles_in_view(page, table):
@@ -63,3 +65,17 @@ def test_the_question_about_a_tile_leaves_the_tiles_in_view(page, table):
         expect(page.locator("#belief .counted")).to_have_count(counted)
     expect(page.locator('#choices [data-key="blue"]')).to_be_visible()
     assert bottom(page.locator("#toy .tiles")) <= page.locator("#talk").bounding_box()["y"]
+
+
+def test_a_teams_score_does_not_push_the_start_down_and_a_small_phone_keeps_undo(page, table):
+    seats = (Seat("green"), Seat("yellow"))
+    table.api.order(NewGame("piranha", seats))
+    expect(page.locator("#players li")).to_have_count(2)
+    usual = bottom(page.locator("#toy"))
+    table.api.order(NewGame("piranha", seats, variant="team"))
+    expect(page.locator("#sides li")).to_have_count(2)
+    assert bottom(page.locator("#toy")) <= usual + 5
+
+    page.set_viewport_size({"width": 320, "height": 640})
+    for control in page.locator("nav button, #wishes button").all():
+        expect(control).to_be_in_viewport(ratio=1)

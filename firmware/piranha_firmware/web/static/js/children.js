@@ -62,8 +62,12 @@ function childRow({ name, firsts }) {
     "div",
     {},
     el("bdi", {}, name),
-    action(t("Rename"), t("Rename {name}", { name }), () => renamer(name, row)),
-    action(t("Forget"), t("Forget {name}", { name }), () => forget(question, "forget", { name })),
+    el(
+      "span.row",
+      {},
+      action(t("Rename"), t("Rename {name}", { name }), () => renamer(name, row)),
+      action(t("Forget"), t("Forget {name}", { name }), () => forget(question, "forget", { name })),
+    ),
   );
   const shown = firsts.length
     ? el("ul.firsts", {}, ...firsts.map(firstRow))
