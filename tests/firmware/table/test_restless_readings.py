@@ -68,3 +68,20 @@ def test_vision_is_told_of_a_tray_that_stands_right_and_never_of_a_foul():
     room.wait(3)
     room.move("a4", "a1")
     assert set(accepted) - {()} == {(("a1", "green"),)}
+
+
+def test_a_foul_does_not_become_a_move_because_the_reader_begins_to_doubt():
+    def with_doubt_where_the_fish_stood(state):
+        reading = read_toy(state)
+        doubt = {"empty": 0.48, **dict.fromkeys(("yellow", "orange", "purple", "green"), 0.13)}
+        return replace(reading, odds={**reading.odds, "a4": doubt})
+
+    room = Room().start(river="..../G.../..../..../....")
+    room.roll("1")
+    room.move("a4", "b1")  # with a4 still taken, this would be a new fish
+    see(room, cycle([with_doubt_where_the_fish_stood]))
+    room.wait(3)
+    assert room.kinds[-1] == "rolled"
+    room.move("b1", "a4")
+    room.move("start", "b1")  # after a hand, the same doubt holds nobody up
+    assert room.kinds[-1] == "moved"

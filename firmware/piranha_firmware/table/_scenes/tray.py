@@ -8,7 +8,19 @@ from piranha_firmware.table.effects import CallFoul, Do
 from piranha_firmware.table.inputs import View
 from piranha_rules.cues import Cue, Speech
 from piranha_rules.game import Choice, Facts
-from piranha_rules.referee import Foul, Legal, Odds, Partial, Quiet, Unproven, Verdict, Watch, judge
+from piranha_rules.referee import (
+    CERTAIN,
+    Foul,
+    Layout,
+    Legal,
+    Odds,
+    Partial,
+    Quiet,
+    Unproven,
+    Verdict,
+    Watch,
+    judge,
+)
 
 # How long something must stay the same before it is spoken of.
 DOUBT_S = 1.0  # sooner than a foul, since it is asked in the call's place
@@ -75,6 +87,14 @@ class Looks:
         return self._count >= LOOKS_TO_AGREE
 
 
+def _has_only_faded(then: Odds, now: Odds, layout: Layout) -> bool:
+    """Whether a spot that was surely wrong for this layout is now merely in doubt."""
+    return any(
+        then[spot].get(content, 0.0) <= 1 - CERTAIN and now[spot].get(content, 0.0) < CERTAIN
+        for spot, content in layout.items()
+    )
+
+
 class TrayMonitor:
     """Call `tend` at every moment. `verdict` is None while the tray is not in clear view."""
 
@@ -106,6 +126,7 @@ class TrayMonitor:
         self._looks = Looks(senses)
         self._last_sure: Verdict | None = None
         self._accepted: Odds | None = None
+        self._fouled: Odds = {}  # of a wrong position in which nothing has moved since
         self._remark: Speech | None = None
         self._steady_remark = Steady(senses)
         self.look()
@@ -125,7 +146,7 @@ class TrayMonitor:
         self.verdict = None
         if self._watch and self._senses.can_watch and sight.view is View.CLEAR:
             if sight.odds is not self.odds:
-                verdict = judge(self._watch, sight.odds, self._game.earlier)
+                verdict = self._judge(self._watch, sight.odds)
                 if verdict not in (self._last_sure, Quiet.UNSURE):
                     self._last_sure = verdict
                     self._nudger.start_over()
@@ -135,10 +156,23 @@ class TrayMonitor:
         lapse = sight.hands_away and self.verdict in (None, Quiet.UNSURE)
         self._steady_s = self._steady.for_s(self.verdict or sight.view, lapse=lapse)
         self.confirmed = self._looks.agree(self.verdict)
+        if sight.view is not View.CLEAR:
+            self._fouled = {}
+        elif isinstance(self.verdict, Foul) and self.confirmed:
+            self._fouled = self.odds
         stands_right = self.verdict is Quiet.NOTHING_YET or isinstance(self.verdict, Legal)
         if stands_right and self.confirmed and self.odds is not self._accepted:
             self._accepted = self.odds
             self._dialogue.do(Do.ACCEPT_SIGHT)
+
+    def _judge(self, watch: Watch, odds: Odds) -> Verdict:
+        earlier = self._game.earlier
+        verdict = judge(watch, odds, earlier)
+        if isinstance(verdict, Legal) and self._fouled:
+            then, now = (watch.interpret(each, earlier) for each in (self._fouled, odds))
+            if _has_only_faded(then, now, verdict.option.layout):
+                return Quiet.UNSURE
+        return verdict
 
     def tend(self, *, needs_sight: bool) -> Scene[None]:
         self.look()
