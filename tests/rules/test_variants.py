@@ -210,3 +210,12 @@ def test_even_in_a_short_game_a_surprise_falls_to_every_child_about_half_the_tim
         pulls[player] += record.ask.by_hand == lines.YOUR_PULL(player=player)
         record.add((Attacked(()), Tidied()))
     assert all(4 <= count <= 8 for count in pulls.values()), pulls
+
+
+def test_a_beaten_team_is_not_told_that_its_fish_just_start_again():
+    record = game("team-hard")
+    place(record, "..../..../..../..../YG..")
+    assert lines.HOW_TO_START_AGAIN() in told(attack(record, "a1", "b1"))
+    record.add((Tidied(),))
+    place(record, "..../..../..../..../Y...")
+    assert lines.HOW_TO_START_AGAIN() not in told(attack(record, "a1"))

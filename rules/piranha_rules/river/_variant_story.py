@@ -14,7 +14,11 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
     if isinstance(fact, Started) and (fact.variant or after.goal.head_start):
         return tuple(_goal(after))
     usual = story.tell(before, fact, after)
-    return (*usual, *_standing(before, fact, after)) if after.goal.is_team else usual
+    if not after.goal.is_team:
+        return usual
+    if after.eaten >= after.goal.appetite:  # the team has lost, so no fish starts again
+        return tuple(part for part in usual if part != lines.HOW_TO_START_AGAIN())
+    return (*usual, *_standing(before, fact, after))
 
 
 def verdict(state: State) -> Speech:
@@ -36,7 +40,7 @@ def _goal(state: State) -> Iterator[Cue]:
 
 def _standing(before: State, fact: Fact, after: State) -> Iterator[Cue]:
     to_go, hunger = after.to_go(after.turn), after.goal.appetite - after.eaten
-    if to_go <= 0 or hunger <= 0:
+    if to_go <= 0:
         return
     if to_go < before.to_go(before.turn):
         yield lines.TEAM_TO_GO(count=to_go)
