@@ -13,6 +13,7 @@ from piranha_firmware.runtime._past_game import MOST_EVENTS, replay
 from piranha_firmware.store import Store
 from piranha_rules.facts import Joined, Left, Rolled, Started, Undone, Won
 from piranha_rules.river.facts import Attacked, Moved, Placed, Swam, Tidied
+from piranha_rules.seals.facts import Doubted, Fed, Settled
 from tests.firmware.web.browsing import button, fish
 from tests.firmware.web.served import LAPTOP, PHONE, served
 
@@ -93,6 +94,19 @@ def test_the_games_of_the_release_are_replayed_and_the_buttons_stay_put(visit, t
             expect(button(page, "Next")).to_be_in_viewport(ratio=1)
             page.keyboard.press("Escape")
             page.locator("#past-games .close").click()
+
+
+def test_a_feeding_that_is_undone_and_then_confirmed_is_not_called_a_mistake(visit, tmp_path):
+    store(
+        tmp_path,
+        *(Started(("penguin", "otter"), "seals"), Rolled("penguin", "fish"), Fed("blue")),
+        *(Undone(1), Doubted(("blue",), after_undo=True), Settled("blue", ate=True)),
+    )
+    with served(tmp_path) as table:
+        page = visit(table.url)
+        words = open_replay(page)
+        page.get_by_role("slider", name="Move").press("End")
+        expect(words).to_have_text("The blue seal gets a fish.")
 
 
 def test_the_story_is_in_the_language_of_the_voice(tmp_path):

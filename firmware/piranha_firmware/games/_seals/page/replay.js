@@ -21,7 +21,7 @@ const WORDS = {
       ? t("The {seal} seal's mouth opens.", step)
       : t("The {seal} seal's mouth shuts.", step),
   fed: (step) => t("{name} feeds the {seal} seal.", step),
-  settled: (step) => step.event.ate && t("The {seal} seal gets a fish by mistake.", step),
+  settled: (step) => step.event.ate && t("The {seal} seal gets a fish.", step),
   arranged: () => t("The mouths are put right."),
   recounted: () => t("The count is put right."),
   checked: ({ event }) => event.all_gone && t("All the fish are gone."),
