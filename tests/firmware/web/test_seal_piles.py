@@ -170,6 +170,7 @@ def test_a_restart_keeps_the_tiles_and_the_fish_and_the_board_stays_off(visit, t
     with served(tmp_path, seed=2) as table:
         page, toy = visit(table.url), table.stage.toys["seals"]
         choose(page, "carry_on")
+        expect(button(page, "Correct it")).to_be_enabled()
         expect_fish_left(page, in_the_bucket=0, believed=1)
         assert (toy.tiles, toy.state.counts[tiles["otter"]]) == (tiles, 2)
         table.api.order(Correct({"mouths": toy.state.mouths, "fish_left": 0}))
