@@ -11,6 +11,7 @@ from piranha_firmware.app.simulated import Simulation, taught_profiles
 from piranha_firmware.clock import FakeClock, SteadyClock
 from piranha_firmware.games.profiles import Profiles, ProfilesInMemory
 from piranha_firmware.runtime._page_api import PageApi
+from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.settings import SETTINGS_NAME, Settings, apply_changes, load_settings
 from piranha_firmware.settings.schema import Page
 from piranha_firmware.sim.stage import Stage
@@ -47,6 +48,7 @@ class Served:
     faces: list[str]  # what the die will show next
     voice: CaptionVoice
     clock: FakeClock
+    loop: Loop
 
 
 class NoSpeaker(CaptionVoice):
@@ -96,7 +98,9 @@ def served(folder, *, toy_on_page=True, seed=1, port=0):
     thread.start()
     server = serve(api, pairing, Page(port=port), stage if toy_on_page else None)
     try:
-        yield Served(server.url, stage, api, pairing, profiles, faces, voice, clock)
+        yield Served(
+            server.url, stage, api, pairing, profiles, faces, voice, clock, simulation.loop
+        )
     finally:
         server.close()
         stopping.set()

@@ -1,12 +1,30 @@
 """Watch a game is a demonstration: the family's own game stands still, and nothing is counted."""
 
 import re
+import threading
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from piranha_firmware.table.inputs import NewGame, Seat
 from tests.firmware.web.browsing import button, roll
 from tests.firmware.web.served import served
+
+
+@contextmanager
+def stopping_at_the_win(table):
+    """The clock hurries, so the winners could come and go before the browser looks."""
+    seen = threading.Event()
+
+    def wait_if_won():
+        if (table.api.snapshot().board or {}).get("winners") is not None:
+            seen.wait()
+
+    table.loop.after_turn.append(wait_if_won)
+    try:
+        yield
+    finally:
+        seen.set()
 
 
 def test_a_stray_fish_does_not_stall_it_and_the_familys_game_is_as_it_was(visit, table):
@@ -38,9 +56,10 @@ def test_it_is_played_to_the_end_is_counted_nowhere_and_gives_the_table_back(vis
         table.api.order(NewGame("seals", (Seat("otter", "Mia"), Seat("turtle"))))
         page = visit(table.url)
         expect(page.locator("#choices button")).to_have_text(["Yes", "No"])
-        button(page, "Watch a game").click()
-        expect(page.locator("#demonstration")).to_be_visible()
-        expect(page.locator("#winners")).to_be_visible(timeout=120_000)
+        with stopping_at_the_win(table):
+            button(page, "Watch a game").click()
+            expect(page.locator("#demonstration")).to_be_visible()
+            expect(page.locator("#winners")).to_be_visible(timeout=120_000)
         expect(button(page, "Watch a game")).to_be_visible()
         expect(page.locator("#winners")).to_be_hidden()
         expect(page.locator("#captions")).to_contain_text("set up the game")
