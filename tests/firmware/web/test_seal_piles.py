@@ -50,6 +50,14 @@ def feed(page, table, seal, player):
     drag(page, ".sprat", seal)
 
 
+def save_correction(page):
+    """Until it is announced, the buttons belong to a question that is about to be dropped."""
+    serial = page.locator("#captions p").last.get_attribute("data-key").split()[0]
+    page.click("#save-correction")
+    since = page.locator(f'#captions p[data-key^="{serial} "] ~ p')
+    expect(since.filter(has_text="put things right")).to_have_count(1)
+
+
 def lift(page):
     choose(page, "all_gone")
     button(page, "Lift the board").click()
@@ -121,14 +129,14 @@ def test_a_correction_sets_the_counts_and_the_pool(page, table, toy):
     button(page, "One more fish for the red seal").click(click_count=2)
     expect(page.locator('[data-fish="red"] output')).to_have_text("+2")
     button(page, "One fish fewer left").click()
-    page.click("#save-correction")
+    save_correction(page)
     lift(page)
     expect(button(page, "Yes, two fish")).to_be_visible()
 
     button(page, "Correct it").click()
     button(page, "One more fish for the blue seal").click()
     expect(page.locator("#editor output")).to_have_text(["2", "0", "0", "1"])
-    page.click("#save-correction")
+    save_correction(page)
     agree(page, toy)
 
 
