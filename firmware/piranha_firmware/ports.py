@@ -186,6 +186,15 @@ class Voice(Part, Protocol):
 
     def adjust(self, *, volume: int, brief: bool, language: str) -> None: ...
 
+    def choose_narrator(self, voice: str, speed: int) -> None:
+        """As `sound.voice` and `sound.speed` have them. A grown-up's choice holds at once."""
+
+    def expect(self, game: str, *, under_way: bool) -> None:
+        """Whose lines are needed first. A game that is under way keeps its narrator."""
+
+    def reread_names(self) -> None:
+        """A name has been respelled or recorded, or no longer is. Safe from any thread."""
+
     def blip(self) -> None:
         """A soft sound at once, which neither cuts nor delays what is being said."""
 

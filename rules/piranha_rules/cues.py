@@ -21,11 +21,16 @@ class Sound(StrEnum):
     SUSPENSE = "suspense"
     FANFARE = "fanfare"
     BLIP = "blip"
+    TAP_NOW = "tap_now"  # after a question, and never otherwise
     # In place of the chime and the splash, and just as long, as the end comes nearer.
     NEAR = "near"
     NEARER = "nearer"
     NEAREST = "nearest"
     BIG_SPLASH = "big_splash"
+
+
+# A theme takes no time: it plays beneath whatever is said next, until it ends or a hush comes.
+THEMES: frozenset[Sound] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +47,7 @@ class Line:
     slots: Mapping[str, Sequence[Value]] = field(repr=False)
     explains_rule: bool = field(default=False, repr=False)
     is_flourish: bool = field(default=False, repr=False)
+    in_character: bool = field(default=False, repr=False)
 
     def __call__(self, **values: Value) -> "Cue":
         if values.keys() != self.slots.keys():
@@ -56,6 +62,8 @@ class Cue:
     familiar: bool = field(default=False, compare=False, repr=False)  # so it may be said shortly
     # Picks one of the line's wordings, modulo their number. None leaves the choice to the voice.
     wording: int | None = field(default=None, compare=False, repr=False)
+    # Calls the `player` slot by this name, for a child who has no seat yet.
+    name: str = field(default="", repr=False)
 
 
 Speech = tuple[Cue | Sound, ...]
@@ -78,6 +86,10 @@ class Script:
     def flourish(self, key: str, **slots: Sequence[Value]) -> Line:
         """A line that play can do without. It is silent for a family that wants less said."""
         return self._add(Line(f"{self.name}.{key}", slots, is_flourish=True))
+
+    def character(self, key: str, **slots: Sequence[Value]) -> Line:
+        """A flourish that the game's own creatures speak, in a voice that is not the narrator's."""
+        return self._add(Line(f"{self.name}.{key}", slots, is_flourish=True, in_character=True))
 
     def _add(self, line: Line) -> Line:
         self.lines.append(line)

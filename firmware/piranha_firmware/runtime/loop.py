@@ -148,6 +148,8 @@ class Loop:
                 self._step(what)
         if self.ending:
             return
+        game = self._table.state.game
+        self.rig.voice.expect(game.toy, under_way=game.playing)
         self.rig.lever.tend()
         self.storage.tend()
         self._step(self.teacher.tend())
@@ -167,6 +169,7 @@ class Loop:
         self.settings.change({f"sound.{name}": value for name, value in changes.items()})
         sound = self.settings.current.sound
         self.rig.voice.adjust(volume=sound.volume, brief=sound.brief, language=sound.language)
+        self.rig.voice.choose_narrator(sound.voice, sound.speed)
 
     def _moment(self, happened: Input | None) -> Moment:
         rig, volume = self.rig, self.settings.current.sound.volume

@@ -35,6 +35,7 @@ _NOTES = {
     "sound": "The voice and the speaker.",
     "sound.language": '"en" or "de".',
     "sound.voice": "auto, espeak, or the name of an installed Piper voice.",
+    "sound.speed": "Per cent of the voice's usual speed.",
     "sound.volume": "Per cent. Below 30 the countdown may go unheard, so a player pulls the lever.",
     "sound.brief": "Shorter prompts, for players who know the game.",
     "sound.device": "auto, or an ALSA name such as plughw:CARD=Device,DEV=0.",

@@ -142,6 +142,7 @@ class Camera(Section, frozen=True):
 class Sound(Section, frozen=True):
     language: Literal["en", "de"] = "en"
     voice: str = "auto"
+    speed: Annotated[int, Meta(ge=70, le=130)] = 100
     volume: Annotated[int, Meta(ge=0, le=100)] = 70
     brief: bool = False
     device: str = "auto"

@@ -19,11 +19,12 @@ ENGLISH = "en"
 
 
 def files(language: str) -> list[Path]:
-    """The companion's own part of the catalogue, the card's, and each game's."""
+    """The companion's own part of the catalogue, the card's, the voice's and each game's."""
     own = Path(__file__).parent
     folders = [
         own,
         own.parent / "card/words",
+        own.parent / "voice/words",
         *(entry.folder / "words" for entry in GAMES.values()),
     ]
     return [path for folder in folders if (path := folder / f"{language}.po").exists()]

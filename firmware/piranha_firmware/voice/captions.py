@@ -5,22 +5,10 @@ from collections.abc import Iterable, Mapping
 from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice.phrasebook import Phrase, Phrasebook, caption_of
-from piranha_rules.cues import Cue, Sound, Speech
+from piranha_firmware.voice.sound_lengths import SOUND_LENGTH_S
+from piranha_rules.cues import THEMES, Cue, Sound, Speech
 from piranha_rules.text import Text
 
-SOUND_LENGTH_S = {
-    Sound.RATTLE: 0.5,
-    Sound.CHIME: 0.25,
-    Sound.SPLASH: 0.9,
-    Sound.CHOMP: 0.7,
-    Sound.SUSPENSE: 1.7,
-    Sound.FANFARE: 1.8,
-    Sound.BLIP: 0.12,
-    Sound.NEAR: 0.25,
-    Sound.NEARER: 0.25,
-    Sound.NEAREST: 0.25,
-    Sound.BIG_SPLASH: 0.9,
-}
 _CHARS_PER_S = 15.0
 _SENTENCE_PAUSE_S = 0.35
 _KEY_WORD_MARGIN_S = 0.2  # a word before a pause is drawn out
@@ -33,6 +21,7 @@ def length_s(parts: Iterable[Phrase | Sound]) -> float:
         if isinstance(part, Sound)
         else sum(len(sentence) / _CHARS_PER_S + _SENTENCE_PAUSE_S for sentence in part.sentences)
         for part in parts
+        if not (isinstance(part, Sound) and part in THEMES)
     )
 
 
@@ -104,6 +93,15 @@ class CaptionVoice:
         self._phrasebook.brief = brief
         self._phrasebook.language = language
 
+    def choose_narrator(self, voice: str, speed: int) -> None:
+        """Nobody narrates."""
+
+    def expect(self, game: str, *, under_way: bool) -> None:
+        """There is nothing to prepare."""
+
+    def reread_names(self) -> None:
+        """Captions show a name as it was typed."""
+
     def forget_other_names(self) -> None:
         """No speech is stored."""
 
@@ -119,3 +117,5 @@ class CaptionVoice:
         if phrase := _key_phrase(parts):
             rest_s = length_s(parts[parts.index(phrase) :]) - _key_word_s(phrase)
             self._key_word_at_s -= max(rest_s, 0.0) * seconds / whole_s
+        elif whole_s and parts[-1] is Sound.TAP_NOW:
+            self._key_word_at_s -= SOUND_LENGTH_S[Sound.TAP_NOW] * seconds / whole_s

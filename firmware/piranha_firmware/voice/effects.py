@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from piranha_firmware.voice.audio import RATE_HZ, Samples, scaled
-from piranha_firmware.voice.captions import SOUND_LENGTH_S
+from piranha_firmware.voice.sound_lengths import SOUND_LENGTH_S
 from piranha_rules.cues import Sound
 
 Wave = NDArray[np.float64]
@@ -76,6 +76,14 @@ def _blip(random: np.random.Generator) -> Score:
     return [(0, _struck(_glide(420 + 2200 * _time(0.12)), 0.025))]
 
 
+def _tap_now(random: np.random.Generator) -> Score:
+    """A slide whistle that rises, as a question does. It is like no other sound."""
+    t = _time(0.2)
+    pitch_hz = 620 * 2 ** (np.minimum(t / 0.14, 1) ** 1.5)
+    swell = np.sin(np.pi * t / 0.2) ** 0.3
+    return [(0, (_glide(pitch_hz) + 0.25 * _glide(2 * pitch_hz)) * swell)]
+
+
 def _splash(random: np.random.Generator) -> Score:
     """A plop, a wash of spray, then bubbles, each rising in pitch as it surfaces."""
     score = [
@@ -132,6 +140,7 @@ _EFFECTS: dict[Sound, tuple[Callable[[np.random.Generator], Score], float]] = {
     Sound.SUSPENSE: (_suspense, 0.6),
     Sound.FANFARE: (_fanfare, 0.7),
     Sound.BLIP: (_blip, 0.35),
+    Sound.TAP_NOW: (_tap_now, 0.45),
     Sound.NEAR: (functools.partial(_climb, 3), 0.52),
     Sound.NEARER: (functools.partial(_climb, 4), 0.62),
     Sound.NEAREST: (functools.partial(_climb, 5), 0.75),

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from piranha_firmware.voice.catalogue import Word, catalogue
-from piranha_rules.cues import ME, Cue, Script, Sound, Speech, Value, together
+from piranha_rules.cues import ME, THEMES, Cue, Script, Sound, Speech, Value, together
 
 MAX_TEXT_CHARS = 80  # of a name or an address; the rest is dropped
 _SAMPLE_ADDRESS = "192.168.1.20:8080"
@@ -51,7 +51,9 @@ class Phrasebook:
         return self._fill(cue, templates[chosen])
 
     def worded(self, speech: Speech) -> list[Phrase | Sound]:
-        return [part if isinstance(part, Sound) else self.phrase(part) for part in speech]
+        parts = [part if isinstance(part, Sound) else self.phrase(part) for part in speech]
+        left_out = THEMES if self.brief else frozenset()
+        return [part for part in parts if isinstance(part, Phrase) or part not in left_out]
 
     def variants(self, cue: Cue) -> list[Phrase]:
         """Every wording that `phrase` could give, plainest first."""
@@ -68,7 +70,7 @@ class Phrasebook:
     def _fill(self, cue: Cue, template: str) -> Phrase:
         shown, spoken = {}, {}
         for slot, value in cue.values.items():
-            shown[slot], spoken[slot] = self._words(slot, value)
+            shown[slot], spoken[slot] = self._words(slot, value, _printable(cue.name))
         # Split before filling, so that a full stop in a name never ends a sentence.
         sentences = _SENTENCE_BREAK.split(template) if template else []
 
@@ -77,16 +79,16 @@ class Phrasebook:
             return text if sentence.startswith(_AS_TYPED) else _capitalised(text)
 
         caption = " ".join(filled(sentence, shown) for sentence in sentences)
-        name = self._names.get(str(cue.values.get("player")), "")
+        name = _printable(cue.name) or self._names.get(str(cue.values.get("player")), "")
         said = tuple(filled(sentence, spoken) for sentence in sentences)
         leads = said and cue.line.key in catalogue(self.language).key_word_first
         return Phrase(cue, caption, said, name, _PAUSE.split(said[0])[0] if leads else "")
 
-    def _words(self, slot: str, value: Value) -> tuple[Word, Word]:
+    def _words(self, slot: str, value: Value, name: str) -> tuple[Word, Word]:
         """How a slot's value is shown, and how it is spoken."""
         word = catalogue(self.language).word(value)
         if slot == "player":
-            shown, spoken = self._called(str(value))
+            shown, spoken = self._called(str(value), name)
         elif slot == "players":
             everyone = [self._called(player) for player in str(value).split("-")]
             shown, spoken = map(catalogue(self.language).listed, zip(*everyone, strict=True))
@@ -97,10 +99,10 @@ class Phrasebook:
             return word, word
         return Word({"plain": shown}), Word({"plain": spoken})
 
-    def _called(self, player: str) -> tuple[str, str]:
+    def _called(self, player: str, name: str = "") -> tuple[str, str]:
         word = format(catalogue(self.language).word(player))
         seat = word if player == ME else _capitalised(word)
-        name = self._names.get(player, "")
+        name = name or self._names.get(player, "")
         return name or seat, _speakable(name) or seat
 
     def _dictated(self, address: str) -> str:

@@ -7,9 +7,9 @@ import pytest
 from piranha_firmware.games.registry import SCRIPTS
 from piranha_firmware.store.writer import Store
 from piranha_firmware.table.inputs import Command, Seat
-from piranha_firmware.voice.captions import SOUND_LENGTH_S
 from piranha_firmware.voice.catalogue import LANGUAGES
 from piranha_firmware.voice.phrasebook import Phrasebook, every_cue
+from piranha_firmware.voice.sound_lengths import SOUND_LENGTH_S
 from piranha_rules.cues import Sound
 from piranha_rules.river import lines as river
 from piranha_rules.river.story import STORY

@@ -1,0 +1,18 @@
+"""How long each sound lasts, for those that keep time and need no numpy."""
+
+from piranha_rules.cues import Sound
+
+SOUND_LENGTH_S = {
+    Sound.RATTLE: 0.5,
+    Sound.CHIME: 0.25,
+    Sound.SPLASH: 0.9,
+    Sound.CHOMP: 0.7,
+    Sound.SUSPENSE: 1.7,
+    Sound.FANFARE: 1.8,
+    Sound.BLIP: 0.12,
+    Sound.TAP_NOW: 0.2,
+    Sound.NEAR: 0.25,
+    Sound.NEARER: 0.25,
+    Sound.NEAREST: 0.25,
+    Sound.BIG_SPLASH: 0.9,
+}
