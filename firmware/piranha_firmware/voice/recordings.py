@@ -11,7 +11,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.text import reason
 from piranha_firmware.voice.audio import Samples, decode, tidied
 from piranha_firmware.voice.phrasebook import Phrase, every_cue
-from piranha_rules.cues import Cue, Script
+from piranha_rules.cues import Cue, Line, Script
 from piranha_rules.text import Refused, Text
 
 MAX_RECORDING_BYTES = 40_000_000
@@ -21,6 +21,11 @@ def file_name(cue: Cue) -> str:
     """Such as `table.roll-green.wav`: the line, then its slots' values in the line's order."""
     values = (str(cue.values[slot]) for slot in cue.line.slots if slot != "text")
     return "-".join([cue.line.key, *values]) + ".wav"
+
+
+def after_name_file(line: Line) -> str:
+    """Such as `table.roll.after_name.wav`, which is played after the player's name or colour."""
+    return f"{line.key}.after_name.wav"
 
 
 def read_recording(path: Path) -> Samples:
@@ -60,6 +65,8 @@ class Recordings:
         for cue in every_cue(scripts):
             anyone = Cue(cue.line, {**cue.values, "player": "*"})
             fits |= {file_name(anyone), f"{cue.line.key}.wav"}
+            if "player" in cue.values:
+                fits.add(after_name_file(cue.line))
         return [
             path
             for name, path in self.files().items()
@@ -68,10 +75,22 @@ class Recordings:
 
     def find(self, phrase: Phrase) -> Samples | None:
         """The closest fit that can be played: by name, by slots' values, or for the whole line."""
-        cue, files = phrase.cue, self.files()
-        names = [file_name(cue), f"{cue.line.key}.wav"]
+        cue = phrase.cue
+        names = [file_name(cue)]
         if phrase.player_name:
             names.insert(0, file_name(Cue(cue.line, {**cue.values, "player": phrase.player_name})))
+        if self.after_name(phrase) is None:  # which is closer, as it says who is meant
+            names.append(f"{cue.line.key}.wav")
+        return self._first_playable(names)
+
+    def after_name(self, phrase: Phrase) -> Samples | None:
+        """What follows the player's name or colour, in place of the line, if `find` has none."""
+        if "player" not in phrase.cue.values:
+            return None
+        return self._first_playable([after_name_file(phrase.cue.line)])
+
+    def _first_playable(self, names: Sequence[str]) -> Samples | None:
+        files = self.files()
         for path in filter(None, (files.get(_plain(name)) for name in names)):
             with suppress(UserError):  # `piranha doctor` names it; the game goes on
                 return read_recording(path)
