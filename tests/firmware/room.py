@@ -200,6 +200,7 @@ class Room:
             self.said += [
                 part.value if isinstance(part, Sound) else part.line.key.split(".")[1]
                 for part in effect.speech
+                if part is not Sound.TAP_NOW
             ]
         elif isinstance(effect, UseToy):
             self.stage.game = effect.game
@@ -271,6 +272,8 @@ class Room:
 
     def menu(self, *keys):
         self.press(Press.HOLD)
+        if keys and keys[0] in ("undo", "say_again", "hint"):
+            self.answer("help")
         for key in keys:
             self.answer(key)
 

@@ -15,6 +15,7 @@ from piranha_firmware.runtime.family import (
     load_family,
     save_family,
 )
+from piranha_firmware.runtime.known_children import KnownChildren
 from piranha_firmware.runtime.storage import Storage
 from piranha_firmware.store.renaming import Renaming
 from piranha_firmware.store.rows import WON, StoreFault
@@ -30,8 +31,9 @@ from piranha_rules.who import child_called, childrens_names
 class FamilyKeeper:
     """Nothing is read until a named child has a game to finish, or the page asks."""
 
-    def __init__(self, storage: Storage, game: CurrentGame) -> None:
+    def __init__(self, storage: Storage, game: CurrentGame, known: KnownChildren) -> None:
         self._storage, self._store, self._game = storage, storage.store, game
+        self._known = known
         self._family = Family(VERSION)  # as of the games before the one on the table
         self._reading: Iterator[None] | None = None
         self._read_for: Record[Any] | None = None
@@ -91,6 +93,7 @@ class FamilyKeeper:
             ) from None
         save_family(family, self._store)
         self._family, self._reading, self._read_for = family, None, None
+        self._known.reread()
         return changed
 
     def _has_read_all(self) -> bool:

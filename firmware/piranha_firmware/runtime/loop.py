@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from piranha_firmware.ports import CameraFeed, Clock, Frame, Glow, Lever, Light, Pace, Voice
 from piranha_firmware.runtime.family_keeper import FamilyKeeper
+from piranha_firmware.runtime.known_children import KnownChildren
 from piranha_firmware.runtime.live_settings import LiveSettings
 from piranha_firmware.runtime.reporter import Caption, Reporter
 from piranha_firmware.runtime.storage import Storage
@@ -23,6 +24,8 @@ from piranha_firmware.table.look_up import Found, LookUp
 from piranha_firmware.table.names import SceneName
 from piranha_firmware.table.table import Table
 from piranha_rules.cues import Sound, Speech
+from piranha_rules.facts import Joined, Started
+from piranha_rules.game import Facts
 from piranha_vision import Status
 
 TICK_S = 0.05
@@ -82,7 +85,8 @@ class Loop:
     ) -> None:
         self._table, self.rig, self.storage = table, rig, storage
         self.teacher, self.settings, self.reporter = teacher, settings, reporter
-        self.family_keeper = FamilyKeeper(storage, table.state.game)
+        self._known = KnownChildren(storage.store, rig.voice.know)
+        self.family_keeper = FamilyKeeper(storage, table.state.game, self._known)
         self.page_address: Callable[[], str] = lambda: ""
         self.pairing_code: Callable[[], str] = lambda: ""
         self.after_effect: list[Callable[[Effect], None]] = []
@@ -218,7 +222,7 @@ class Loop:
         rig = self.rig
         match effect:
             case effects.Keep(facts=facts):
-                self.storage.keep(facts)
+                self._keep(facts)
             case effects.Say(speech=speech):
                 self._say(speech)
             case LookUp.FIRSTS:
@@ -228,6 +232,8 @@ class Loop:
             case LookUp.ADDRESS:
                 found = Found(address=self.page_address(), code=self.pairing_code())
                 self._carry_out_all(self._table.answer(found))
+            case LookUp.CHILDREN:
+                self._carry_out_all(self._table.answer(Found(children=self._known.recent)))
             case Do.HUSH:
                 rig.voice.hush()
                 self._hushed = True
@@ -272,6 +278,12 @@ class Loop:
                 self.ending = Ending.SWITCHED_OFF
             case Do.FINISH:
                 self.stop()
+
+    def _keep(self, facts: Facts) -> None:
+        self.storage.keep(facts)
+        record = self._table.state.game.record
+        if record and any(isinstance(fact, Started | Joined) for fact in facts):
+            self._known.meet(record.seating)
 
     def _say(self, speech: Speech) -> None:
         text = self.rig.voice.say(speech)

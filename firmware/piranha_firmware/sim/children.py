@@ -134,16 +134,19 @@ class Children:
         choices = table.dialogue.choices
         if table.dialogue.scene in (SceneName.MENU, SceneName.TEACH, SceneName.LEVER):
             return False
-        if key in (Answer.OTHER_WAY, Answer.REAL_DIE, Answer.BUTTON_DIE):
-            return False
+        if Answer.BEGIN in choices or key in (Answer.REAL_DIE, Answer.BUTTON_DIE):
+            return key == Answer.BEGIN
         if record := table.game.under_way:
             return self.habits.says_yes(record, key)
         if key in table.config.games:
             return key == self._stage.game
-        if Answer.EVERYONE in choices or Answer.COMPUTER in choices:
-            seats = table.config.games[table.game.toy].opening().players
-            if sum(seat not in choices for seat in seats) >= self._players:
+        if table.game.is_gathering:
+            if len(table.game.coming or ()) >= self._players:
                 return key == Answer.EVERYONE
+            # They are visitors, so that no real child is given their wins.
+            if key in (Answer.SOMEONE_ELSE, Answer.VISITOR):
+                return True
+            seats = table.config.games[table.game.toy].opening().players
             return key in seats and self._chance.random() < 0.6
         if Answer.NEW in choices:
             return key == (Answer.CARRY_ON if Answer.CARRY_ON in choices else Answer.NEW)

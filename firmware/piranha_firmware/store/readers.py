@@ -94,6 +94,16 @@ def game_after(database: sqlite3.Connection, after: int) -> list[rows.Row]:
     return list(map(rows.checked, database.execute(in_game, [*ids, _NO_END, _NO_END][:2])))
 
 
+def last_seatings(database: sqlite3.Connection, games: int) -> Iterator[Started]:
+    """Newest first, each with everyone who joined late."""
+    starts = f"{SELECT} WHERE kind = '{STARTED}' ORDER BY id DESC LIMIT ?"
+    next_start_id = _NO_END
+    for start in map(rows.checked, database.execute(starts, [games]).fetchall()):
+        seating, replaced = _seating(database, start, next_start_id)
+        yield from (seating, *replaced)
+        next_start_id = start.id
+
+
 def _players(seating: Started) -> dict[str, Any]:
     players = list(seating.players)
     names = {p: name for p, name in childrens_names(seating).items() if p in players}

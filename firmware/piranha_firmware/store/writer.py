@@ -20,10 +20,11 @@ from typing import Any, Self, TypeVar
 
 from piranha_firmware.store import mending, rows, swap, twin
 from piranha_firmware.store.lock import FolderInUse, take_lock
-from piranha_firmware.store.readers import game_after
+from piranha_firmware.store.readers import game_after, last_seatings
 from piranha_firmware.store.renaming import NameTaken, Renaming, renamed_rows, rewrite
 from piranha_firmware.store.rows import STARTED, WON, Event, Row, StoreFault
 from piranha_firmware.text import reason, translatable
+from piranha_rules.facts import Started
 from piranha_rules.text import Text
 
 T = TypeVar("T")
@@ -107,6 +108,13 @@ class Store:
             if stored := database.execute(_LAST_START, [game]).fetchone():
                 return dict(json.loads(rows.checked(stored).line))
         return None
+
+    def last_seatings(self, games: int) -> list[Started]:
+        """Who sat where in the last games, newest first, as far back as they can be read."""
+        seatings: list[Started] = []
+        with suppress(*_TROUBLE), self._reader() as database:
+            seatings += last_seatings(database, games)
+        return seatings
 
     @property
     def folder(self) -> Path | None:

@@ -1,6 +1,7 @@
 """What the table says in any game. The comments give the sense, not the words.
 
-A line that "asks" is answered by a tap for yes, or by waiting for no.
+A line that "asks" is answered by a tap for yes, or by waiting for no. The dialogue puts a
+whistle after it, unless it gives a job that ends with a tap. No line is over twelve words.
 """
 
 from piranha_firmware.table.inputs import Lapse, Veto
@@ -36,7 +37,7 @@ MOVES_LOST = line("moves_lost")  # the saved games were damaged; tell a grown-up
 PAIRED = line("paired")  # a phone or computer is now connected
 
 # The lobby
-TAP_FOR_YES = line("tap_for_yes")  # tap for yes, or just wait
+TAP_FOR_YES = line("tap_for_yes")  # after the whistle, tap for yes or wait for no
 YES = line("yes")  # only a label, for a button on the page
 NO = line("no")  # likewise
 NONE_OF_THESE = line("none_of_these")  # likewise
@@ -45,6 +46,10 @@ SAME_PLAYERS = line("same_players")  # asks: the same players again?
 SAME_OTHER_WAY = line("same_other_way")  # asks: the same players, but another way to play?
 NEW_GAME = line("new_game")  # asks
 WHO = line("who", player=PLAYERS)  # asks, in a list: "Green?"
+WHO_PLAYS = line("who_plays")  # the known children are named after it
+SOMEONE_ELSE = line("someone_else")  # asks, after the first few names
+SOMEONE_NEW = line("someone_new")  # asks, before the rest of them: a child with no name?
+YOU_ARE = line("you_are", player=PLAYERS)  # names the seat that has just been taken
 JOINED = line("joined", player=PLAYERS)  # is in
 WHO_IS_NEXT = line("who_is_next", player=PLAYERS)  # who sits next, after this player?
 EVERYONE_IN = line("everyone_in")  # asks: is that everyone?
@@ -68,9 +73,11 @@ HANDS_AWAY = line("hands_away")  # nudge: lean back so that I can see
 ONE_TAP = line("one_tap")  # to mashing: just one little tap
 SLEEPING = line("sleeping")  # I'll have a nap; tap to wake me
 AWAKE = line("awake")
+NEARER = line("nearer")  # a step of a correction was done, and another follows
+NOT_QUITE = line("not_quite")  # the tray has changed, and is no nearer to right
 PUT_RIGHT = line("put_right")  # thanks, that's right again
 PLAY_ON = line("play_on")  # asks: or tap, and we play on just as things are
-SPILL = line("spill")  # whoops, a lot has moved; I'll help you put it back
+SPILL = line("spill")  # whoops, a lot has moved
 PLAYING_ON = line("playing_on")  # all right, we play on from here
 TOO_DARK = line("too_dark")  # I can't see: switch on a light
 COVERED = line("covered")  # I can't see: something covers my camera
@@ -84,10 +91,9 @@ I_WIN = line("i_win")  # the computer won, graciously
 WELL_PLAYED = line("well_played")  # to everyone
 
 # Other ways to play: each of these asks
-OTHER_WAY = line("other_way")  # every new game waits through this one, so very short
-AS_LAST_TIME = line("as_last_time")  # we play as we did last time; tap to change that
-ANYTHING_ELSE = line("anything_else")
-USUAL_GAME = line("usual_game")  # the published rules
+USUAL_GAME = line("usual_game")  # the published rules; most new games hear it, so very short
+LIKE_LAST_TIME = line("like_last_time")
+READY = line("ready")  # after a change: is that all?
 HEAD_START = line("head_start")
 WHOSE_HEAD_START = line("whose_head_start")  # the children are named after it
 BUTTON_DIE = line("button_die")  # roll with the button again?
@@ -95,6 +101,16 @@ WHO_PULLS = line("who_pulls")  # choose who pulls the lever?
 CHILDREN_PULL = line("children_pull")
 SURPRISE_PULL = line("surprise_pull")
 SERVO_PULLS = line("servo_pulls")
+# and what has been chosen
+USUAL_CHOSEN = line("usual_chosen")
+HEAD_START_CHOSEN = line("head_start_chosen", player=PLAYERS)
+NO_HEAD_START = line("no_head_start")
+REAL_DIE_CHOSEN = line("real_die_chosen")
+BUTTON_DIE_CHOSEN = line("button_die_chosen")
+CHILDREN_PULL_CHOSEN = line("children_pull_chosen")
+SURPRISE_PULL_CHOSEN = line("surprise_pull_chosen")
+SERVO_PULLS_CHOSEN = line("servo_pulls_chosen")
+ALL_RIGHT = line("all_right")  # for a variant that its game has no words for
 
 # A child's first win
 FIRST_WIN = line("first_win")  # only a label, for the page
@@ -150,21 +166,22 @@ VETOES = {
 }
 
 # The menu: each of these asks
-MENU = line("menu")  # this one does not: tap when you hear what you want
-UNDO = line("undo")  # "That's wrong?": go back a step
+HELP = line("help")  # the first three hold up the rest, so very short
+SWITCH_OFF = line("switch_off")
+QUIETER = line("quieter")
+LOUDER = line("louder")
+UNDO = line("undo")  # go back a step?
 UNDO_MORE = line("undo_more")  # go back another step?
 HINT = line("hint")
 SKIP_OR_LEAVE = line("skip_or_leave")
 JOIN_IN = line("join_in")  # does someone want to join?
-SWITCH_OFF = line("switch_off")
 SAY_AGAIN = line("say_again")
 GROWN_UPS = line("grown_ups")  # grown-up things?
-LOUDER = line("louder")
-QUIETER = line("quieter")
 TELL_ADDRESS = line("tell_address")  # the parents' page's address?
 TEACH = line("teach")  # teach me the toy?
 SET_UP_LEVER = line("set_up_lever")
 REALLY_NEW = line("really_new")  # stop this game and start another: sure?
+REALLY_OFF = line("really_off")
 # and what follows them
 MENU_CLOSED = line("menu_closed")  # back to it
 UNDONE = line("undone")  # we've gone back a step

@@ -37,9 +37,12 @@ class Answer(StrEnum):
     NEW = auto()
     EVERYONE = auto()
     COMPUTER = auto()
+    CHILD = auto()  # a known one, with their number in the list after it
+    SOMEONE_ELSE = auto()
+    VISITOR = auto()
     SET_UP = auto()  # offered while the toy or the lever is not set up
     # Other ways to play
-    OTHER_WAY = auto()
+    BEGIN = auto()  # with nothing more changed
     USUAL_GAME = auto()
     HEAD_START = auto()
     REAL_DIE = auto()
@@ -55,6 +58,7 @@ class Answer(StrEnum):
     BY_HAND = auto()  # the load looks wrong, but the players will pull anyway
     PULLED = auto()
     # The menu
+    HELP = auto()
     UNDO = auto()
     HINT = auto()
     SKIP_OR_LEAVE = auto()

@@ -14,7 +14,7 @@ from piranha_firmware.table.names import SceneName
 from piranha_firmware.table.orders import Situation, check
 from piranha_firmware.table.scenes.greeting import greet, news, until_parts_have_started
 from piranha_firmware.table.scenes.lever_set_up import set_up_lever
-from piranha_firmware.table.scenes.lobby import lobby, set_up_game
+from piranha_firmware.table.scenes.lobby import lobby, set_up_game, with_new_players
 from piranha_firmware.table.scenes.menu import menu
 from piranha_firmware.table.scenes.play import play, restore
 from piranha_firmware.table.scenes.teaching import teach
@@ -73,9 +73,12 @@ class Table:
         return self.state.dialogue.take_effects()
 
     def take_renamed(self, record: Record[Any] | None, renamed: Callable[[str], str]) -> None:
-        """The same game under other names. Any scene but a set-up may hold the old ones."""
-        self.state.game.take_renamed(record, renamed)
-        if self.state.game.coming is None:
+        """The same game under other names. Only a set-up whose players are in holds no old one."""
+        game = self.state.game
+        game.take_renamed(record, renamed)
+        if game.is_gathering:
+            self._interrupt(with_new_players(self.state, game.coming or ()))
+        elif game.coming is None:
             self._interrupt(until_heard(self.state.dialogue))
 
     def take_toys(self, toys: tuple[str, ...]) -> None:

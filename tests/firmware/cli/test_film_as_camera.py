@@ -102,7 +102,7 @@ def test_a_recorded_film_is_refereed_to_the_same_end_with_only_the_button(record
     cinema = Cinema(settings, recording / "profile", Store.in_memory())
     with closing(cinema.loop):
         cinema.play_for(20)  # the players take their time to join, and the film waits for them
-        cinema.answer("piranha", first, second, "everyone", "yes", first)
+        cinema.answer("piranha", first, second, "everyone", "begin", "yes", first)
         while not cinema.film.has_ended and cinema.clock.now_s() < 250:
             cinema.play_for(1)
         cinema.play_for(5)
@@ -135,7 +135,7 @@ def test_play_says_once_how_to_have_a_film_refereed(recording, tmp_path, die, is
     with Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True) as game:
         said = list(
             takewhile(
-                lambda line: "Tap for yes" not in line and "new here" not in line, game.stdout
+                lambda line: "tap for yes" not in line and "new here" not in line, game.stdout
             )
         )
         game.communicate("q", timeout=60)

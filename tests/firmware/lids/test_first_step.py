@@ -74,7 +74,7 @@ def test_nobody_is_asked_to_teach_it_although_there_is_a_camera(capsys):
     room.answer("otter")
     assert not {"first_boot", "camera_untaught", "teach"} & set(room.said)
     room.menu("grown_ups")
-    assert "louder" in room.dialogue.choices
+    assert "address" in room.dialogue.choices
     assert "teach" not in room.dialogue.choices
     with pytest.raises(UserError, match="no toy to teach"):
         check(Situation.of(room.table), Teach("lids"))

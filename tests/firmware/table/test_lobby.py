@@ -16,10 +16,10 @@ def answer(room, *keys):
         room.answer(key)
 
 
-def test_it_says_which_parts_it_has():
+def test_it_says_which_parts_it_lacks():
     room = Room()
     room.wait(1)
-    assert room.said[:3] == ["hello", "can_see", "can_pull"]
+    assert room.said[:3] == ["hello", "tap_for_yes", "title"]
     room = Room(camera=False, servo=False)
     room.wait(1)
     assert room.said[:3] == ["hello", "no_camera", "no_lever"]
@@ -130,7 +130,7 @@ def test_the_seals_are_played_by_the_rulebook_and_the_servo_never_moves(players,
 
 def test_the_seals_set_up_is_spoken_on_request_and_the_tallest_is_the_fallback():
     room = Room(game="seals")
-    answer(room, "otter", "turtle", "everyone", *["yes"] * 5)
+    answer(room, "otter", "turtle", "everyone", *["yes"] * 6)
     room.hear("spares_away")
     room.hear("ate_fish_last")
     room.hear("tallest")

@@ -1,7 +1,7 @@
 import pytest
 
 from piranha_firmware.errors import UserError
-from piranha_firmware.runtime.loop import Ending
+from piranha_firmware.runtime.loop import TICK_S, Ending
 from piranha_firmware.table.inputs import Command, Correct, EnterFace, NewGame, Press, Seat, Teach
 from piranha_firmware.table.orders import Situation, check
 from tests.firmware.room import Room
@@ -18,12 +18,60 @@ def test_the_menu_opens_once_and_times_out_harmlessly(room):
     room.said.clear()
     for _ in range(3):
         room.press(Press.HOLD)
-    room.until(lambda: room.said[-1] == "swim")
-    assert room.said == [
-        *("menu", "undo", "hint", "skip_or_leave", "join_in", "new_game", "switch_off"),
-        *("say_again", "grown_ups", "menu_closed", "swim"),
+    room.until(lambda: "swim" in room.said)
+    assert room.said[: room.said.index("swim") + 1] == [
+        *("help", "switch_off", "quieter", "louder", "skip_or_leave", "join_in", "new_game"),
+        *("grown_ups", "menu_closed", "swim"),
     ]
     assert room.kinds == ["started", "rolled"]
+
+
+REACTION_S = 0.5  # from the end of the words
+NEEDS = {
+    "undo": (["help", "undo"], lambda room: room.kinds[-1] == "undone"),
+    "say again": (["help", "say_again"], lambda room: "swim" in room.said),
+    "quieter": (["quieter"], lambda room: room.voice.volume < room.settings.sound.volume),
+    "switch off": (["switch_off", "yes"], lambda room: room.loop.ending is Ending.SWITCHED_OFF),
+}
+
+
+def seconds_to(need, language):
+    """From the moment that the hold is recognised, until the choice has taken effect."""
+    room = Room(say_s=None, settings={"sound.language": language}).start("green", "yellow")
+    room.step_s = TICK_S
+    room.roll("2")
+    room.wait(8)
+    room.said.clear()
+    (keys, is_done), began_s = NEEDS[need], room.clock.now_s()
+    room.press(Press.HOLD)
+    for key in keys:
+        room.until(lambda key=key: room.dialogue.asking == key and room.dialogue.answerable)
+        room.wait(REACTION_S - TICK_S)
+        assert not is_done(room)
+        room.press()
+    room.until(lambda: is_done(room))
+    return room.clock.now_s() - began_s
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("need", NEEDS)
+def test_what_is_needed_most_is_at_most_ten_seconds_away(need, language):
+    assert seconds_to(need, language) <= 10
+
+
+@pytest.mark.parametrize("key", ["help", "switch_off", "skip_or_leave", "join", "new_game"])
+def test_one_stray_tap_costs_the_players_nothing(room, key):
+    room.roll("fish")
+    room.menu(key)
+    room.until(lambda: room.dialogue.asking == "roll")
+    assert (room.kinds, room.loop.ending) == (["started", "rolled"], None)
+
+
+def test_what_is_said_again_is_said_in_full(room):
+    room.roll(*["fish"] * 6)
+    assert room.captions[-1] == "Green!"
+    room.menu("say_again")
+    assert room.captions[-1].startswith("Green, ")
 
 
 def test_undo_talks_the_fish_back_and_does_not_take_the_same_move_again(room):
@@ -85,7 +133,9 @@ def test_undo_wakes_it_from_a_nap(room):
 def test_a_hint_comes_after_the_roll_is_repeated(room):
     room.roll("2")
     room.menu("hint")
-    assert room.said[-4:] == ["swim", "try_this", "pick_new", "step"]
+    room.hear("hint")
+    assert room.said[0] == "swim"
+    room.hear("pick_new")
 
 
 def test_skipping_and_leaving(room):
@@ -114,15 +164,17 @@ def test_a_new_game_must_be_confirmed(room):
 
 
 def test_switch_off_says_goodbye_first(room):
-    room.menu("switch_off")
+    room.menu("switch_off", "yes")
     assert (room.said[-1], room.loop.ending) == ("goodbye", None)
     room.wait(1.5)
     assert room.loop.ending is Ending.SWITCHED_OFF
 
 
 def test_the_volume_goes_down_but_never_to_silence(room):
-    room.menu("grown_ups", "quieter", *["yes"] * 6)
+    room.menu(*["quieter"] * 7)
     assert room.loop.settings.current.sound.volume == 10
+    room.answer("louder")
+    assert room.loop.settings.current.sound.volume == 25
 
 
 def test_it_speaks_the_pages_address_and_code(room):
@@ -179,7 +231,7 @@ def test_a_win_can_be_undone_until_the_next_game_is_being_set_up():
     room.hear("same_players")
     check(Situation.of(room.table), Command.UNDO)
     room.answer("new")
-    room.press(Press.HOLD)
+    room.menu("help")
     assert "undo" not in room.dialogue.choices
 
 

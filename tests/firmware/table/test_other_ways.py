@@ -22,12 +22,12 @@ def join(room, players=("yellow", "orange")):
 
 def change(room, *changes):
     for keys in changes:
-        for key in "other_way", *keys.split():
+        for key in keys.split():
             room.answer(key)
 
 
 def begin(room):
-    """Lets the question pass. Returns the way in which the game starts."""
+    """Lets the questions pass. Returns the way in which the game starts."""
     while not room.game.playing:
         room.until(lambda: room.game.playing or room.dialogue.asking in ("yes", "yellow"))
         if not room.game.playing:
@@ -43,11 +43,12 @@ def switch_on_for_a_new_game(room, players=("yellow", "orange")):
     join(room, players)
 
 
-def test_an_ordinary_game_waits_through_one_question():
+def test_an_ordinary_game_takes_one_tap():
     room = join(Room(game="piranha"))
     room.hear("everyone_in")
+    room.answer("begin")
     assert begin(room) == Way()
-    assert room.said[: room.said.index("meanest_face")] == ["other_way"]
+    assert room.said[: room.said.index("meanest_face")] == ["usual_game"]
     assert not {"variant", "head_start", "pulled_by"} & room.events[0].keys()
 
 
@@ -77,31 +78,50 @@ def test_every_choice_can_be_taken_back_next_time():
     assert begin(room) == Way()
 
 
-def test_a_child_who_taps_at_everything_gets_to_a_game():
+@pytest.mark.parametrize(
+    ("keys", "told"),
+    [
+        ("team", "team game"),
+        ("quick", "quick game"),
+        ("team-hard", "hard team game"),
+        ("head_start orange", "Orange gets a head start!"),
+        ("head_start", "No head start, then."),
+        ("real_die", "You throw your own die!"),
+        ("who_pulls children", "You get to pull the lever!"),
+        ("who_pulls", "I'll pull the lever!"),
+    ],
+)
+def test_a_choice_is_confirmed_aloud(keys, told):
+    room = join(Room(game="piranha"))
+    change(room, keys)
+    room.hear("ready")
+    assert told in room.captions[-2]
+    assert "?" not in room.captions[-2]
+
+
+def test_a_child_who_taps_at_everything_gets_the_usual_game():
     room = join(Room(game="piranha"))
     for _ in range(10):
         room.until(lambda: room.dialogue.asking or room.game.playing)
         if not room.game.playing:
             room.answer(room.dialogue.asking)
-    assert room.game.playing
+    assert Way.of(room.game.under_way.started) == Way()
 
 
-def test_a_stray_tap_on_the_question_changes_nothing():
+def test_left_alone_nothing_changes():
     room = join(Room(game="piranha"))
-    room.answer("other_way")
     assert begin(room) == Way()
 
 
 def test_it_offers_only_what_can_be_had():
     room = join(Room(game="piranha", camera=False, servo=False))
-    room.answer("other_way")
-    assert list(room.dialogue.choices) == ["team", "quick", "team-hard", "head_start", "no"]
+    assert " ".join(room.dialogue.choices) == "begin team quick team-hard head_start no"
 
 
 def test_a_game_with_one_other_way_asks_for_it_directly():
     room = join(Room(game="seals"), ["otter"])
     room.answer("real_die")
-    assert "other_way" not in room.said
+    assert "usual_game" not in room.said
 
 
 def test_the_choice_outlasts_switching_off_and_a_game_of_the_other_kind(tmp_path):
@@ -111,7 +131,7 @@ def test_the_choice_outlasts_switching_off_and_a_game_of_the_other_kind(tmp_path
     room.start("otter", game="seals")
     switch_on_for_a_new_game(room)
     assert begin(room) == EVERYTHING
-    assert "as_last_time" in room.said
+    assert "like_last_time" in room.said
     room.store.close()
 
 
@@ -133,7 +153,7 @@ def test_the_same_players_can_change_their_way_and_keep_their_names_and_match():
     room = Room(camera=False).start(MIA, BEN)
     win(room, "green")
     room.power_on()
-    for key in "same_other_way", "quick", "other_way", "head_start", "yellow":
+    for key in "same_other_way", "quick", "head_start", "yellow":
         room.answer(key)
     assert "Ben?" in room.captions
     assert begin(room) == Way("quick", "yellow")

@@ -5,6 +5,8 @@ import pytest
 from piranha_firmware.ports import Glow
 from piranha_firmware.table.effects import Do
 from piranha_firmware.table.inputs import Pick, Press, Seat
+from piranha_firmware.voice.sound_lengths import SOUND_LENGTH_S
+from piranha_rules.cues import Sound
 from tests.firmware.inspector import Inspector
 from tests.firmware.room import Room
 from tests.rules.positions import BARE
@@ -63,6 +65,7 @@ def test_the_number_is_no_key_word_for_the_offer_to_pass():
     room = talking_room().start(passing=True)
     room.roll("2")
     room.until(lambda: room.dialogue.answerable)
+    room.wait(SOUND_LENGTH_S[Sound.TAP_NOW])
     assert not room.voice.speaking
 
 

@@ -39,24 +39,20 @@ def begin(room):
 
 def test_it_is_offered_when_the_players_have_joined():
     room = joined()
-    room.answer("other_way")
     room.answer("real_die")
     assert begin(room) == "real"
 
 
-def test_an_offer_that_is_let_pass_costs_little_time():
+def test_one_tap_passes_the_offer_by():
     room = joined()
-    room.until(lambda: room.dialogue.asking == "other_way")
-    offered_s = room.clock.now_s()
-    room.until(lambda: room.dialogue.asking != "other_way")
-    assert room.clock.now_s() - offered_s < 4.5
+    room.answer("begin")
+    assert "real_die" not in room.said
     assert begin(room) is None
 
 
 @pytest.mark.parametrize(("setting", "die"), [("real", "real"), ("button", None)])
 def test_the_setting_decides_without_asking(setting, die):
     room = joined(**{"table.die": setting})
-    room.answer("other_way")
     assert begin(room) == die
     assert "who_pulls" in room.said
     assert not {"real_die", "button_die"} & set(room.said)
@@ -247,13 +243,13 @@ def test_a_tap_too_early_for_the_offer_neither_takes_it_nor_loses_it(language):
     room = Room(game="piranha", say_s=None, settings={"sound.language": language})
     for key in "yellow", "orange", "everyone":
         room.answer(key)
+    room.until(lambda: room.dialogue.asking == "real_die")
     room.wait(0.6)
     room.press()
-    assert room.dialogue.asking == "other_way"
+    assert room.dialogue.asking == "real_die"
     room.until(lambda: room.dialogue.answerable)
     room.wait(1.5)
     room.press()
-    room.answer("real_die")
     assert begin(room) == "real"
 
 
@@ -265,7 +261,7 @@ def test_the_same_players_keep_their_die_with_one_tap(real_die):
     room.answer("same")
     room.until(lambda: room.game.playing, limit_s=5)
     assert room.events[-1].get("die") == ("real" if real_die else None)
-    assert not {"other_way", "as_last_time"} & set(room.said)
+    assert not {"usual_game", "like_last_time"} & set(room.said)
 
 
 def test_the_feeding_ends_on_a_tap_and_an_answer_to_the_whole_question():

@@ -1,4 +1,4 @@
-"""Saying which parts there are, at power-on and whenever that changes."""
+"""Saying which parts are missing, at power-on and whenever that changes."""
 
 from collections.abc import Iterator
 
@@ -44,10 +44,10 @@ def greet(table: TableState) -> Scene[None]:
         dialogue.say(lines.MOVES_LOST())
     chosen = table.config.games[game.toy]
     is_new = next_to_set_up(table) and not game.record
-    if is_new and (yield from confirm(dialogue, lines.FIRST_BOOT())):
+    # Only the grown-up who has just set it up hears what works. Children want to play.
+    if was_set_up := is_new and (yield from confirm(dialogue, lines.FIRST_BOOT())):
         yield from set_up_what_is_left(table)
-    returning = bool(game.record)  # such a family hears only of what is amiss
-    if game.can_teach and not (returning and senses.parts.camera is Health.WORKING):
+    if game.can_teach and (was_set_up or senses.parts.camera is not Health.WORKING):
         lapse = senses.moment.lapse
         told = lines.LAPSES[lapse] if lapse else _CAMERA.get(senses.parts.camera, lines.NO_CAMERA)
         dialogue.say(told())
@@ -57,7 +57,7 @@ def greet(table: TableState) -> Scene[None]:
             dialogue.say(lines.VETOES[veto]())
         if veto or not (lever.can_pull and lever.can_guard):
             dialogue.say(lines.NO_LEVER())
-        elif not returning:
+        elif was_set_up:
             dialogue.say(lines.CAN_PULL())
     if senses.parts.storage is Health.FAULTY:
         dialogue.say(lines.STORAGE_GONE())

@@ -10,6 +10,7 @@ from piranha_firmware.table.effects import Introduce, Keep
 from piranha_firmware.table.inputs import USUAL_WAY, Health, Seat, Way
 from piranha_firmware.table.look_up import LookUp
 from piranha_firmware.table.names import Answer, SceneName
+from piranha_firmware.table.scenes.joining import gather
 from piranha_firmware.table.scenes.other_ways import (
     has_other_ways,
     offer_other_ways,
@@ -22,7 +23,6 @@ from piranha_firmware.table.scenes.turn import arrange
 from piranha_firmware.table.scenes.waiting import (
     choose,
     confirm,
-    insist,
     until_heard,
     wait_for_chore,
     wait_for_tap,
@@ -31,7 +31,7 @@ from piranha_firmware.table.seats import fitted
 from piranha_firmware.table.state import Dialogue, Scene, TableState
 from piranha_rules.cues import Cue, Sound
 from piranha_rules.facts import REAL, Started
-from piranha_rules.game import BEST, GENTLE, Opening
+from piranha_rules.game import Opening
 from piranha_rules.record import Record
 
 
@@ -92,9 +92,10 @@ def new_game(table: TableState) -> Scene[None]:
     game.put_away()
     game.expect(())
     games, name = table.config.games, game.offered[0]
+    dialogue.explain_questions()
     if len(game.offered) > 1:
         titles = {name: games[name].opening().title for name in game.offered}
-        name = yield from insist_or_set_up(table, titles, (lines.TAP_FOR_YES(),))
+        name = yield from insist_or_set_up(table, titles)
     chosen = games[name]
     game.use_toy(name)
     dialogue.do(Introduce({}))
@@ -104,32 +105,16 @@ def new_game(table: TableState) -> Scene[None]:
         if (yield from confirm(dialogue, lines.TEACH())):
             yield from teach(senses, dialogue, game, chosen)
         dialogue.enter(SceneName.LOBBY)
-    seats = yield from _join(dialogue, chosen.opening())
-    way = yield from offer_other_ways(table, chosen, seats)
-    yield from set_up_game(table, chosen, seats, {}, way=way)
+    yield from with_new_players(table)
 
 
-def _join(dialogue: Dialogue, opening: Opening) -> Scene[list[Seat]]:
-    free = {player: lines.WHO(player=player) for player in opening.players}
-    seats: list[Seat] = []
-    player = yield from insist(dialogue, free, (opening.join,))
-    while player in free:
-        del free[player]
-        seats.append(Seat(player))
-        enough = len(seats) >= opening.fewest_players
-        # Until there are enough, the next question names this player, so no hello is needed.
-        dialogue.say(Sound.CHIME, *((lines.JOINED(player=player),) if enough else ()))
-        if not free:
-            return seats
-        choices = {Answer.EVERYONE: lines.EVERYONE_IN(), **free} if enough else dict(free)
-        choices[Answer.COMPUTER] = lines.COMPUTER_JOIN()
-        lead = () if enough else (lines.WHO_IS_NEXT(player=player),)
-        player = yield from insist(dialogue, choices, lead)
-    if player == Answer.COMPUTER:
-        levels = {GENTLE: lines.COMPUTER_GENTLE(), BEST: lines.COMPUTER_BEST()}
-        seats.append(Seat(next(iter(free)), computer=(yield from insist(dialogue, levels))))
-        dialogue.say(lines.COMPUTER_JOINED(player=seats[-1].player))
-    return seats
+def with_new_players(table: TableState, seated: Sequence[Seat] = ()) -> Scene[None]:
+    dialogue, game = table.dialogue, table.game
+    chosen = table.config.games[game.toy]
+    dialogue.enter(SceneName.LOBBY)
+    yield from gather(dialogue, game, chosen.opening(), seated)
+    way = yield from offer_other_ways(table, chosen, game.coming or ())
+    yield from set_up_game(table, chosen, game.coming or (), {}, way=way)
 
 
 def set_up_game(

@@ -1,4 +1,4 @@
-"""The one question behind which every other way to play is kept. Left alone, nothing changes."""
+"""The other ways to play. One tap passes them all by, and left alone nothing changes."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,19 @@ from piranha_firmware.table.inputs import USUAL_WAY, Health, Seat, Way
 from piranha_firmware.table.names import Answer
 from piranha_firmware.table.scenes.waiting import choose
 from piranha_firmware.table.seats import fitted, may_have_head_start
-from piranha_firmware.table.state import Dialogue, Scene, TableState
+from piranha_firmware.table.state import CurrentGame, Dialogue, Scene, TableState
 from piranha_rules.cues import Cue, Sound
 from piranha_rules.facts import CHILDREN, REAL, SURPRISE
 from piranha_rules.game import Opening
+from piranha_rules.who import child_called
 
 ASK = "ask"
-OFFER_S = 2.0  # short, because every new game waits through it
+# The question, and what is said once it has been chosen.
+_PULLERS = {
+    CHILDREN: (lines.CHILDREN_PULL, lines.CHILDREN_PULL_CHOSEN),
+    SURPRISE: (lines.SURPRISE_PULL, lines.SURPRISE_PULL_CHOSEN),
+    Answer.SERVO: (lines.SERVO_PULLS, lines.SERVO_PULLS_CHOSEN),
+}
 
 
 def has_other_ways(table: TableState, chosen: GameConfig, seats: Sequence[Seat]) -> bool:
@@ -28,28 +34,33 @@ def offer_other_ways(
 ) -> Scene[Way]:
     """Returns the way of last time, with whatever the players change."""
     dialogue, opening = table.dialogue, chosen.opening()
-    way = fitted(table.game.last_way(chosen.game.name), opening, seats)
+    way = fitted(_as_last_time(table.game, chosen, seats), opening, seats)
     can_follow, which_die = _can_follow(table, chosen, seats), table.config.which_die
     way = replace(way, real_die=way.real_die and can_follow and which_die == ASK)
-    question = lines.OTHER_WAY() if way == USUAL_WAY else lines.AS_LAST_TIME()
+    begin = lines.USUAL_GAME() if way == USUAL_WAY else lines.LIKE_LAST_TIME()
     way = with_die_as_set(table, chosen, seats, way)
-    settled: set[str] = set()  # so that a child who taps at everything comes to an end
+    settled: set[str] = set()  # so that no list comes round for ever
     while changes := _changes(table, chosen, seats, way, settled):
-        if asked_for and not settled:
-            key = yield from choose(dialogue, changes)
-        elif len(changes) == 1:  # it needs no question in front of it
-            ((key, cue),) = changes.items()
-            key = key if (yield from _offer(dialogue, key, cue)) else ""
-        elif (yield from _offer(dialogue, Answer.OTHER_WAY, question)):
-            key = yield from choose(dialogue, changes)
-        else:
-            break
-        if not key:
+        # A lone change holds nobody up, so it needs no way past it.
+        if len(changes) > 1 and (settled or not asked_for):
+            changes = {Answer.BEGIN: begin, **changes}
+        key = yield from choose(dialogue, changes, brisk=True)
+        if key in ("", Answer.BEGIN):
             break
         way = yield from _change(dialogue, chosen, seats, way, key)
         settled |= _settled_by(key, opening)
-        question = lines.ANYTHING_ELSE()
+        begin = lines.READY()
     return way
+
+
+def _as_last_time(game: CurrentGame, chosen: GameConfig, seats: Sequence[Seat]) -> Way:
+    """A head start is the child's, in whichever seat. In any doubt, nobody has it."""
+    way, last = game.last_way(chosen.game.name), game.record
+    names = {seat.player: child_called(seat.name) for seat in seats}
+    had = last.seating.names if last and last.game.name == chosen.game.name else {}
+    child = child_called(had.get(way.head_start, ""))
+    seat = next((p for p in names if names[p] == child and (child or p == way.head_start)), "")
+    return replace(way, head_start=seat)
 
 
 def with_die_as_set(table: TableState, chosen: GameConfig, seats: Sequence[Seat], way: Way) -> Way:
@@ -97,38 +108,28 @@ def _changes(
 def _change(
     dialogue: Dialogue, chosen: GameConfig, seats: Sequence[Seat], way: Way, key: str
 ) -> Scene[Way]:
+    """Says what has been chosen, so that a tap at the wrong moment is noticed."""
     opening = chosen.opening()
     match key:
         case Answer.USUAL_GAME:
-            way = replace(way, variant="", head_start="")
+            way, told = replace(way, variant="", head_start=""), lines.USUAL_CHOSEN()
         case Answer.HEAD_START:
             children = may_have_head_start(opening, way.variant, seats)
             dialogue.say(lines.WHOSE_HEAD_START())
             child = yield from choose(dialogue, {p: lines.WHO(player=p) for p in children})
             way = replace(way, head_start=child)
-        case Answer.REAL_DIE | Answer.BUTTON_DIE:
-            way = replace(way, real_die=key == Answer.REAL_DIE)
+            told = lines.HEAD_START_CHOSEN(player=child) if child else lines.NO_HEAD_START()
+        case Answer.REAL_DIE:
+            way, told = replace(way, real_die=True), lines.REAL_DIE_CHOSEN()
+        case Answer.BUTTON_DIE:
+            way, told = replace(way, real_die=False), lines.BUTTON_DIE_CHOSEN()
         case Answer.WHO_PULLS:
-            pullers = {
-                CHILDREN: lines.CHILDREN_PULL(),
-                SURPRISE: lines.SURPRISE_PULL(),
-                Answer.SERVO: lines.SERVO_PULLS(),
-            }
-            if puller := (yield from choose(dialogue, pullers)):
-                way = replace(way, pulled_by="" if puller == Answer.SERVO else puller)
+            questions = {key: question() for key, (question, _) in _PULLERS.items()}
+            puller = (yield from choose(dialogue, questions)) or way.pulled_by or Answer.SERVO
+            way = replace(way, pulled_by="" if puller == Answer.SERVO else puller)
+            told = _PULLERS[puller][1]()
         case _:
             way = fitted(replace(way, variant=key), opening, seats)
-    dialogue.say(Sound.CHIME)
+            told = opening.confirmations.get(key) or lines.ALL_RIGHT()
+    dialogue.say(Sound.CHIME, told)
     return way
-
-
-def _offer(dialogue: Dialogue, key: str, question: Cue) -> Scene[bool]:
-    dialogue.ask(key, question)
-    wanted = False
-    while not wanted and dialogue.quiet_s < OFFER_S:
-        yield
-        wanted = dialogue.answer == key
-    dialogue.offer({})
-    if wanted:
-        dialogue.hush()
-    return wanted

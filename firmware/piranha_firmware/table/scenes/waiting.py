@@ -68,11 +68,16 @@ class Nudger:
 
 
 def choose(
-    dialogue: Dialogue, choices: Mapping[str, Cue], *, declinable: bool = True, brisk: bool = False
+    dialogue: Dialogue,
+    choices: Mapping[str, Cue],
+    *,
+    declinable: bool = True,
+    brisk: bool = False,
+    patience: float = 1.0,
 ) -> Scene[str]:
     """Name each choice once. Returns the key that was taken, or nothing."""
     # A lone question has no list to hold up, so it can wait for slower children.
-    wait_s = dialogue.timing.answer_s * (2 if len(choices) == 1 and not brisk else 1)
+    wait_s = dialogue.timing.answer_s * patience * (2 if len(choices) == 1 and not brisk else 1)
     decline = lines.NO() if len(choices) == 1 else lines.NONE_OF_THESE()
     declined = Answer.NEITHER if Answer.NO in choices else Answer.NO  # a game may have a "no" too
     shown = {**choices, declined: decline} if declinable else choices
@@ -103,7 +108,7 @@ def wait_for_tap(
     lead: Speech = (),
     patience_times: int = 1,
 ) -> Scene[None]:
-    dialogue.ask(key, question, *lead)
+    dialogue.order(key, question, *lead)
     nudger = Nudger(dialogue, patience_times)
     while True:
         yield
@@ -126,7 +131,10 @@ def insist(
         yield from wait_for_tap(dialogue, question, key, prompt)
         return key
     while True:
-        for _ in range(NUDGES + 1):
+        for unanswered in range(NUDGES + 1):
+            if unanswered == 1:
+                dialogue.say(lines.TAP_FOR_YES())
+                yield from until_heard(dialogue, dialogue.timing.answer_s / 4)
             dialogue.say(*prompt)
             if key := (yield from choose(dialogue, {**choices, **more()}, declinable=False)):
                 return key

@@ -8,12 +8,14 @@ from piranha_firmware.table.config import TableConfig
 from piranha_firmware.table.effects import Do, Effect, Say
 from piranha_firmware.table.inputs import Paired, Pick, Press
 from piranha_firmware.table.look_up import Found, LookUp
-from piranha_firmware.table.names import SceneName
+from piranha_firmware.table.names import Answer, SceneName
 from piranha_firmware.table.state.familiarity import Familiarity
 from piranha_firmware.table.state.senses import Senses
 from piranha_rules.cues import Cue, Line, Sound, Speech
 
 CALM_DOWN_EVERY_S = 8.0
+# These taps are due sooner or later, whatever line calls for them. Waiting is no answer.
+_ORDERED = (Answer.ROLL, Answer.LOADED)
 
 
 class Dialogue:
@@ -33,6 +35,8 @@ class Dialogue:
         self._tap: Tap | None = None
         self._unasked_tap = False
         self._prompt: tuple[Cue, ...] = ()
+        self._order: Cue | None = None
+        self._questions_were_explained = False
         self._aside: Speech = ()
         self._before_nap: tuple[SceneName, str, Mapping[str, Cue], str] = (self.scene, "", {}, "")
         self._explains_rules = False
@@ -151,6 +155,17 @@ class Dialogue:
         self.offer({answer: question})
         self.say(*lead, question)
 
+    def order(self, answer: str, order: Cue, *lead: Cue | Sound) -> None:
+        """Likewise, for a job that ends with a tap. No whistle hurries that."""
+        self._order = order
+        self.ask(answer, order, *lead)
+
+    def explain_questions(self) -> None:
+        """Once after power-on."""
+        if not self._questions_were_explained:
+            self._questions_were_explained = True
+            self.say(lines.TAP_FOR_YES())
+
     def offer(self, choices: Mapping[str, Cue], asking: str = "") -> None:
         self.choices, self.asking = choices, asking or next(iter(choices), "")
         self._button.question_changed()
@@ -172,11 +187,16 @@ class Dialogue:
         self._aside = (remark,)
 
     def _speak(self, speech: Speech) -> bool:
-        spoken = tuple(part for part in speech if isinstance(part, Sound) or self._is_due(part))
-        if spoken:
-            self.do(Say(spoken))
+        if spoken := self._with_one_rule(speech):
+            self.do(Say((*spoken, Sound.TAP_NOW) if self._asks(spoken) else spoken))
             self.speaking, self._busy_s = True, self.now_s
         return bool(spoken)
+
+    def _asks(self, speech: Speech) -> bool:
+        """Whether it holds the open question. Not every voice makes one sound like a question."""
+        question = self.choices.get(self.asking)
+        is_order = self.asking in _ORDERED or question in (self._order, lines.PULLED())
+        return question in speech and not is_order
 
     def mark_unheard(self) -> None:
         """For a reminder that may ask something new, so that a tap during it does not count."""
@@ -187,6 +207,14 @@ class Dialogue:
 
     def say_again(self) -> None:
         self.remind(*self._prompt)
+
+    @property
+    def prompt(self) -> Speech:
+        return self._prompt
+
+    def unlearn(self, speech: Speech) -> None:
+        """These lines come in full next time."""
+        self._familiarity.forget(speech)
 
     def hush(self) -> None:
         self._aside = ()
@@ -227,9 +255,9 @@ class Dialogue:
         effects, self._effects = self._effects, []
         return effects
 
-    def _is_due(self, cue: Cue) -> bool:
-        if not cue.line.explains_rule:
-            return True
-        due = self._explains_rules and cue.line not in self._explained
-        self._explained.add(cue.line)
-        return due
+    def _with_one_rule(self, speech: Speech) -> Speech:
+        """The first that is still due, if any. More at once would be too much, so they wait."""
+        rules = [part for part in speech if isinstance(part, Cue) and part.line.explains_rule]
+        due = [rule for rule in rules if self._explains_rules and rule.line not in self._explained]
+        self._explained.update(rule.line for rule in due[:1])
+        return tuple(part for part in speech if part not in rules or part in due[:1])

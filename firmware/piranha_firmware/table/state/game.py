@@ -38,6 +38,7 @@ class CurrentGame:
         self._owned = config.toys
         self.playing = False
         self.coming: Sequence[Seat] | None = None  # while a game is being set up: its seats so far
+        self.is_gathering = False  # more may be added to those
         self.attack = Attacking.LOADING
         self.recall = Recall()
         self._in_view: Odds = {}
@@ -138,11 +139,16 @@ class CurrentGame:
     def expect(self, seats: Sequence[Seat] | None) -> None:
         """The names are kept here rather than in the scene, so that a renaming reaches them."""
         self.coming = None if seats is None else told_apart(seats)
+        self.is_gathering = False
+
+    def gather(self, seats: Sequence[Seat]) -> None:
+        self.coming, self.is_gathering = tuple(seats), True
 
     def take_renamed(self, record: Record[Any] | None, renamed: Callable[[str], str]) -> None:
         self.record = record
         if self.coming:
-            self.expect([structs.replace(seat, name=renamed(seat.name)) for seat in self.coming])
+            seats = [structs.replace(seat, name=renamed(seat.name)) for seat in self.coming]
+            self.coming = told_apart(seats)
 
     def _introduce(self, seating: Started) -> None:
         self._dialogue.do(Introduce(_names_of(seating)))
