@@ -27,10 +27,13 @@ class Sound(StrEnum):
     NEARER = "nearer"
     NEAREST = "nearest"
     BIG_SPLASH = "big_splash"
+    OPENING_THEME = "opening_theme"
+    ATTACK_THEME = "attack_theme"
+    WIN_THEME = "win_theme"
 
 
 # A theme takes no time: it plays beneath whatever is said next, until it ends or a hush comes.
-THEMES: frozenset[Sound] = frozenset()
+THEMES = frozenset({Sound.OPENING_THEME, Sound.ATTACK_THEME, Sound.WIN_THEME})
 
 
 @dataclass(frozen=True, eq=False)

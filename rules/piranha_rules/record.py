@@ -107,8 +107,11 @@ class Record(Generic[State]):
             added += facts
             facts = self.game.sequel(self.state)
         if added and self._remark:
+            # There is room for one flourish at the end, and a remark is the rarer.
+            if story and isinstance(story[-1], Cue) and story[-1].line.is_flourish:
+                story = story[:-1]
             story += (self._remark,)
-        return added, story
+        return added, self._teller.dealt(story)
 
     def undo(self) -> tuple[Undone, Speech]:
         """Take back the last thing that anyone did, with whatever followed from it."""

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Generic, TypeVar
 
-from piranha_rules.cues import Cue, Line, Script, Sound
+from piranha_rules.cues import Cue, Line, Script, Sound, Speech
 from piranha_rules.facts import Fact, Joined, Rolled, Started
 
 State = TypeVar("State")
 
 FACTS_BETWEEN_REMARKS = 14  # about six turns
+WORDINGS_A_GAME = 11  # about as many as a creature gets through, and a prime
 
 _CHIMES = {3: Sound.NEAR, 2: Sound.NEARER, 1: Sound.NEAREST}
 
@@ -49,6 +50,7 @@ class Teller(Generic[State]):
         self._story, self._number = story, started.number or 0
         self._told_last = started.told_last or ()
         self._facts_to_wait = 0
+        self._dealt: Counter[Line] = Counter()
         self.remarked: list[str] = []  # the keys of those lines
 
     def remark(self, steps: Sequence[Step[State]]) -> Cue | None:
@@ -62,6 +64,17 @@ class Teller(Generic[State]):
                 self._facts_to_wait = FACTS_BETWEEN_REMARKS
                 return replace(cue, wording=self._number)
         return None
+
+    def dealt(self, speech: Speech) -> Speech:
+        """The creatures take their wordings in turn, from where the last game about left off."""
+        return tuple(part if isinstance(part, Sound) else self._deal(part) for part in speech)
+
+    def _deal(self, cue: Cue) -> Cue:
+        if not cue.line.in_character:
+            return cue
+        wording = self._number * WORDINGS_A_GAME + self._dealt[cue.line]
+        self._dealt[cue.line] += 1
+        return replace(cue, wording=wording)
 
     def afterword(self, steps: Sequence[Step[State]], losers: Iterable[str]) -> Iterator[Cue]:
         """The recap, and one thing for each loser: something different, where there is a choice."""

@@ -1,9 +1,9 @@
 """The creatures' voice: the narrator's, made small and bubbly, and only a little quicker."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from piranha_firmware.voice.audio import RATE_HZ, Samples, scaled
+from piranha_firmware.voice.audio import RATE_HZ, Samples
+from piranha_firmware.voice.loudness import Wave, levelled, lufs
 
 HIGHER = 1.3  # four and a half semitones: much more, and the vowels turn into one another
 QUICKER = 1.05
@@ -11,16 +11,13 @@ WOBBLE_HZ, WOBBLE_DEPTH = 6.5, 0.035  # half a semitone each way, as if heard un
 GRAIN = round(0.016 * RATE_HZ) * 2
 SEARCH = round(0.007 * RATE_HZ)  # each way, so it spans one period of the lowest voice
 
-Wave = NDArray[np.float64]
-
 
 def in_character(samples: Samples) -> Samples:
-    """The same words at the same peak level, and never longer."""
+    """The same words just as loud, and never longer."""
     if len(samples) < 4 * GRAIN or not samples.any():
         return samples
-    wave = samples.astype(np.float64)
-    creature = _played_faster(_stretched(wave, HIGHER / QUICKER))[: len(samples)]
-    return scaled(creature, min(np.abs(wave).max() / 32767, 1)) if creature.any() else samples
+    creature = _played_faster(_stretched(samples.astype(np.float64), HIGHER / QUICKER))
+    return levelled(creature, lufs(samples))
 
 
 def _stretched(wave: Wave, factor: float) -> Wave:

@@ -15,4 +15,8 @@ SOUND_LENGTH_S = {
     Sound.NEARER: 0.25,
     Sound.NEAREST: 0.25,
     Sound.BIG_SPLASH: 0.9,
+    # Nothing waits for a theme.
+    Sound.OPENING_THEME: 4.0,
+    Sound.ATTACK_THEME: 2.4,
+    Sound.WIN_THEME: 4.4,
 }

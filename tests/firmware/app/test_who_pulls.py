@@ -96,8 +96,10 @@ def test_in_a_whole_game_of_surprises_both_get_a_pull_and_no_rule_is_broken(make
 def test_with_no_camera_the_countdown_waits_for_the_loading_and_the_servo_rests():
     room = Room(camera=False).start(pulled_by="children")
     room.roll("piranha", "1")
-    room.hear("your_pull")
-    room.wait(4)
+    room.hear("load")
+    room.wait(3)
+    assert "your_pull" not in room.said
+    room.wait(2)
     assert "suspense" not in room.said
     room.hear("pull_now")
     room.answer("pulled")

@@ -44,7 +44,7 @@ def test_the_wrong_number_is_counted_out(count, fix):
     room = attack()
     room.load(count)
     assert stays_still(room, 10)
-    assert room.said == [fix]
+    assert room.said == ["attack_theme", fix]
 
 
 def test_with_a_piranha_lost_the_players_have_the_last_word():

@@ -17,7 +17,7 @@ COMPUTER = Seat("orange", computer="best")
 def all_home(*winners, seats, language="en"):
     room = Room(camera=False, settings={"sound.language": language}).start(*seats)
     room.correct(river="..../..../..../..../....", safe=dict.fromkeys(winners, 3))
-    room.until(lambda: "fanfare" in room.said)
+    room.until(lambda: "win_theme" in room.said)
     assert isinstance(room.game.record.facts[-1], Won)
     return room
 
@@ -48,7 +48,7 @@ def test_one_sentence_names_every_winner(winners, english, german):
 
 def test_the_computer_is_one_voice_however_many_seats_it_has():
     room = all_home("orange", "purple", seats=(ANN, COMPUTER, Seat("purple", computer="gentle")))
-    assert room.said[-2:] == ["fanfare", "i_win"]
+    assert room.said[-2:] == ["win_theme", "i_win"]
 
 
 @pytest.mark.parametrize("winners", [(), ("green", "yellow")])
@@ -58,7 +58,7 @@ def test_a_game_may_word_its_own_verdict(winners):
     record.game = replace(record.game, ask=lambda _state: Over(winners, (river.ALL_MISSED(),)))
     room.correct(river="..../..../..../..../....", safe={})
     room.until(lambda: room.dialogue.scene == "over")
-    assert room.said[1:] == ["fanfare"] * bool(winners) + ["all_missed"]
+    assert room.said[1:] == ["win_theme"] * bool(winners) + ["all_missed"]
 
 
 def test_a_tap_moves_on_but_never_before_the_winner_is_named():
@@ -71,4 +71,13 @@ def test_a_tap_moves_on_but_never_before_the_winner_is_named():
     assert room.voice.speaking
     room.press()
     assert room.dialogue.scene == "lobby"
+    assert room.dialogue.asking == "same"
+
+
+def test_the_theme_plays_out_before_the_recap_unless_somebody_taps():
+    room = all_home("green", seats=("green", "yellow"))
+    room.until(lambda: room.dialogue.heard)
+    room.wait(1.2)
+    assert (room.dialogue.scene, room.said[-1]) == ("over", "wins")
+    room.press()
     assert room.dialogue.asking == "same"

@@ -76,7 +76,7 @@ def test_with_the_ending_undone_and_played_again(way):
 
 
 @pytest.mark.parametrize(
-    ("safe", "verdict"), [({"green": 2, "yellow": 2}, ["fanfare", "team_wins"]), (None, [])]
+    ("safe", "verdict"), [({"green": 2, "yellow": 2}, ["win_theme", "team_wins"]), (None, [])]
 )
 def test_the_ending_is_the_teams_and_names_no_child(safe, verdict):
     room = Room(seed=0).start(variant="team-hard", river="GYGY/GY../..../..../....")
@@ -87,5 +87,5 @@ def test_the_ending_is_the_teams_and_names_no_child(safe, verdict):
         room.hear("load")
         room.set_out("..../..../..../..../....", flipped=("a5", "b5", "c5", "d5", "a4", "b4"))
     room.until(lambda: room.dialogue.scene == "over" and room.dialogue.heard)
-    ending = {"fanfare", "team_wins", "piranhas_full", "wins"}
+    ending = {"win_theme", "team_wins", "piranhas_full", "wins"}
     assert [key for key in room.said if key in ending] == (verdict or ["piranhas_full"])

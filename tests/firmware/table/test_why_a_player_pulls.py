@@ -49,7 +49,7 @@ def test_a_thing_is_asked_to_be_taken_away_once():
     room.toy.intrude(TEDDY)
     room.load(2)
     room.wait(10)
-    assert room.said == ["thing_off"]
+    assert room.said == ["attack_theme", "thing_off"]
     room.toy.intrude(None)
     room.hear("chomp")
     assert (page_of(room).why_by_hand, room.lever.pulls) == (None, 1)

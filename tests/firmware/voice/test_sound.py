@@ -1,9 +1,8 @@
-"""The effects, the choice of output, and the real miniaudio, ALSA and espeak-ng."""
+"""The choice of output, and the real miniaudio, ALSA and espeak-ng."""
 
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from piranha_firmware.clock import SteadyClock
@@ -14,11 +13,9 @@ from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice import check, check_sound, espeak, open_voice
 from piranha_firmware.voice.audio import RATE_HZ
 from piranha_firmware.voice.catalogue import LANGUAGES
-from piranha_firmware.voice.effects import effect
 from piranha_firmware.voice.outputs import Output, find_outputs
 from piranha_firmware.voice.phrasebook import Phrasebook
-from piranha_rules.cues import Sound
-from tests.firmware.voice.fakes import pitch_hz, wait_until
+from tests.firmware.voice.fakes import wait_until
 from tests.needs import need_program
 
 # Run apart, since ALSA reads its configuration once for a process.
@@ -61,21 +58,6 @@ def asound(tmp_path, monkeypatch):
             (tmp_path / f"card{number}" / entry).mkdir(parents=True)
         (tmp_path / f"card{number}/id").write_text(f"{name}\n")
     return tmp_path
-
-
-@pytest.mark.parametrize("sound", Sound)
-def test_an_effect_starts_at_once_and_neither_clips_nor_clicks(sound):
-    samples = effect(sound) / 32768
-    assert len(samples) / RATE_HZ <= {Sound.RATTLE: 0.5, Sound.CHIME: 0.25}.get(sound, 2)
-    assert np.abs(samples[: RATE_HZ // 100]).max() > 0.1
-    assert np.abs(samples).max() < 0.9
-    assert abs(samples[0]) + abs(samples[-1]) < 0.001
-
-
-def test_suspense_rises():
-    pitches = [pitch_hz(third) for third in np.array_split(effect(Sound.SUSPENSE), 3)]
-    assert pitches == sorted(pitches)
-    assert pitches[0] < pitches[-1]
 
 
 def test_added_cards_come_before_built_in_ones_and_go_by_name(asound):
@@ -147,10 +129,3 @@ def test_a_voice_opens_on_a_machine_with_nothing(programs, data):
     wait_until(lambda: voice.health is Health.ABSENT)
     assert voice.say((table.GOODBYE(),)) == "Goodbye! Thanks for playing."
     voice.close()
-
-
-def test_the_chimes_before_a_win_end_higher_and_louder():
-    chimes = [effect(s) for s in (Sound.CHIME, Sound.NEAR, Sound.NEARER, Sound.NEAREST)]
-    pitches = [pitch_hz(chime[len(chime) * 6 // 10 :]) for chime in chimes]
-    peaks = [np.abs(chime).max() for chime in chimes]
-    assert (pitches, peaks) == (sorted(set(pitches)), sorted(set(peaks)))

@@ -19,7 +19,9 @@ from tests.rules.story.river_truth import PRAISE, RECAPS, REMARKS
 
 
 def flourishes(speech):
-    return [part for part in speech if isinstance(part, Cue) and part.line.is_flourish]
+    """The narrator's, since the piranhas claim nothing."""
+    cues = [part for part in speech if isinstance(part, Cue)]
+    return [cue for cue in cues if cue.line.is_flourish and not cue.line.in_character]
 
 
 def check(claims, truth, cue):
@@ -61,7 +63,7 @@ def test_no_remark_recap_or_praise_is_ever_false():
         except AssertionError as error:
             raise AssertionError(f"in game {seed}") from error
     every_line = [*STORY.script.lines, river.COMEBACK, river.NARROW_ESCAPE]
-    assert checked == {line.key.split(".")[1] for line in every_line}
+    assert checked == {line.key.split(".")[1] for line in every_line if not line.in_character}
 
 
 def test_remarks_are_rare_and_differ_from_game_to_game():

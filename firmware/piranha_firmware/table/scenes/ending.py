@@ -13,6 +13,7 @@ from piranha_rules.cues import ME, Cue, Sound, together
 from piranha_rules.facts import Started
 from piranha_rules.game import Over
 
+CHEERING_S = 1.8  # after the winner's name, while the theme plays out
 APPLAUSE_S = 4.0
 
 
@@ -27,20 +28,28 @@ def ending(dialogue: Dialogue, game: CurrentGame, over: Over) -> Scene[None]:
     firsts = in_their_seats(found.firsts, record.seating)
     dialogue.say(*cheer_firsts(record.game, firsts))  # they come only once, so no tap cuts them
     yield from until_heard(dialogue)
+    if over.winners and not firsts and (yield from _is_cut_short(dialogue, CHEERING_S)):
+        return
     afterword = record.afterword(cheered=[deed.player for deed in firsts]) or (lines.WELL_PLAYED(),)
     dialogue.remind(*afterword, *tell_match(record))
-    end_s = dialogue.now_s + APPLAUSE_S
+    yield from _is_cut_short(dialogue, APPLAUSE_S)
+
+
+def _is_cut_short(dialogue: Dialogue, seconds: float) -> Scene[bool]:
+    """Wait at least this long, and for the speech to end, unless somebody taps."""
+    end_s = dialogue.now_s + seconds
     while dialogue.speaking or dialogue.now_s < end_s:
         yield
         if dialogue.tapped:
             dialogue.hush()
-            return
+            return True
+    return False
 
 
 def _verdict(over: Over, seating: Started) -> Iterator[Cue | Sound]:
     verdict = over.verdict
     if over.winners:
-        verdict = (Sound.FANFARE, *(verdict or [_winners(over.winners, seating)]))
+        verdict = (Sound.WIN_THEME, *(verdict or [_winners(over.winners, seating)]))
     for part in verdict:
         yield replace(part, wording=seating.number) if isinstance(part, Cue) else part
 

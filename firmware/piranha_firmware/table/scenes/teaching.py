@@ -54,7 +54,7 @@ def teach(senses: Senses, dialogue: Dialogue, game: CurrentGame, chosen: GameCon
                 del to_take[0]
                 dialogue.say(Sound.CHIME, lines.TEACH_GOOD())
             else:
-                dialogue.say(Sound.FANFARE, lines.TEACH_DONE())
+                dialogue.say(Sound.WIN_THEME, lines.TEACH_DONE())
                 if result.lever_out_of_view:
                     dialogue.say(lines.TEACH_NO_LEVER())
                 return True

@@ -7,6 +7,10 @@ SCRIPT = Script("river_story")
 line = SCRIPT.flourish
 COUNTS = range(1, 13)
 
+# The piranhas. They boast, and they complain, but they have nothing to say about a catch.
+TAUNT = SCRIPT.character("taunt")  # their face has been rolled
+GRUMBLE = SCRIPT.character("grumble")  # they caught nobody
+
 # Remarks. The comeback and the narrow escape are in the river's own script.
 ALL_AT_THE_TOP = line("all_at_the_top")  # everyone has a fish one step from home
 NECK_AND_NECK = line("neck_and_neck")  # everyone needs just one more fish

@@ -20,6 +20,7 @@ from piranha_rules.river.facts import (
 )
 from piranha_rules.river.house import FISH
 from piranha_rules.river.state import Phase, State
+from piranha_rules.river.story.lines import GRUMBLE, TAUNT
 from piranha_rules.river.story.past import steps_to_win
 from piranha_rules.story import chime
 
@@ -62,7 +63,7 @@ def _what_happened(before: State, fact: Fact, after: State) -> Speech:
         case Rolled(face=face) if face == FISH:
             return (lines.PHEW() if before.phase is Phase.ROLL_AGAIN else lines.LITTLE_FISH(),)
         case Rolled() if after.phase is Phase.ROLL_AGAIN:
-            return (lines.PIRANHA(), Sound.SUSPENSE, lines.HOW_PIRANHAS_WORK())
+            return (lines.PIRANHA(), TAUNT(), lines.HOW_PIRANHAS_WORK())
         case Moved(player=player) | Swam(player=player) | Claimed(player=str(player)):
             return tuple(_move(before, fact, player, after))
         case Recognised(player=player) if after.position != before.position:
@@ -109,8 +110,7 @@ def _attack(before: State, fact: Attacked) -> Iterator[Cue | Sound]:
         yield lines.ALL_MISSED()
     if fact.flipped:
         yield lines.FLIP_BACK()  # before any flourish, so that hands have something to do
-    if eaten:
-        yield lines.HOW_TO_START_AGAIN()
+    yield lines.HOW_TO_START_AGAIN() if eaten else GRUMBLE()
 
 
 def _how_the_team_stands(before: State, fact: Fact, after: State) -> Iterator[Cue]:

@@ -61,6 +61,7 @@ def countdown(
 
     shown = dialogue.scene, dialogue.step
     dialogue.enter(SceneName.COUNTDOWN, dialogue.step)
+    dialogue.hush()  # no music plays over the warning, and no remark waits to break into it
     for cue in (lines.HANDS_BACK(), *(lines.COUNTDOWN(count=n) for n in (3, 2, 1))):
         dialogue.say(cue)
         if stop := (yield from until(beat_is_over)):

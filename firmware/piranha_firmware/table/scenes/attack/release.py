@@ -18,9 +18,10 @@ from piranha_firmware.table.scenes.tray import CANNOT_SEE, CANNOT_SEE_S, Steady
 from piranha_firmware.table.scenes.waiting import Nudger, until_heard, wait_for_tap
 from piranha_firmware.table.state import Scene, TableState
 from piranha_firmware.table.state.game import Attacking
-from piranha_rules.cues import Speech
+from piranha_rules.cues import Sound, Speech
 from piranha_rules.game import Facts, Release
 
+UNSEEN_LOADING_S = 2.5  # before anything else is asked of the players
 UNSEEN_RUN_S = 2.5
 SERVO_TRIES = 2
 MOST_COUNTDOWNS = 5
@@ -34,7 +35,7 @@ def release(table: TableState, ask: Release, *, expected: bool) -> Scene[Facts]:
     dialogue.enter(SceneName.ATTACK)
     attack = Attack(table, ask)
     if game.attack in (Attacking.LOADING, Attacking.PLAYER_ASKED):
-        dialogue.say(*ask.prompt)
+        yield from attack.begin()
     pulled = game.attack is Attacking.PULLED
     if game.attack is Attacking.LOADING and not ask.by_hand:
         pulled = yield from attack.by_servo(needs_consent=not expected)
@@ -56,10 +57,18 @@ class Attack:
         self._loading = Loading(table.senses, table.dialogue, table.game, ask)
         self._slots = self._loading.slots
         self._loading_is_over = False
+        self._time_to_load_s = table.dialogue.timing.move_s  # still owed, if the load is unseen
         self.called_off = False
         self._is_disputed = False  # the players go on, though the camera sees no pull
         self._veto: Veto | None = None  # that kept the servo from this pull
         self._touched = True  # a hand may have been in since the pull
+
+    def begin(self) -> Scene[None]:
+        """The theme fills the wait while the players load, and stops before anyone pulls."""
+        self._dialogue.say(*self._ask.prompt, Sound.ATTACK_THEME)
+        if not self._senses.can_watch:
+            yield from until_heard(self._dialogue, UNSEEN_LOADING_S)
+            self._time_to_load_s -= UNSEEN_LOADING_S
 
     def by_servo(self, *, needs_consent: bool) -> Scene[bool]:
         """Returns whether the lever has been pulled, by anyone."""
@@ -152,13 +161,15 @@ class Attack:
             self.called_off = zone is Zone.CALLED_OFF
             if zone in (Zone.PULLED, Zone.CALLED_OFF):
                 return
+        if not dialogue.speaking:
+            dialogue.hush()  # the theme
         call, question = self._ask.by_hand or lines.YOU_PULL(), lines.PULLED()
         # While the camera can tell, there is no need to ask, and a tap is no answer.
         dialogue.offer({} if slots.is_right else {Answer.PULLED: question})
         dialogue.say(*self._explain(), call, *dialogue.choices.values())
         nudger = Nudger(dialogue)
         # A load that nobody has seen may still be going in.
-        count = CountAlong(dialogue, 0.0 if slots.is_right else dialogue.timing.move_s)
+        count = CountAlong(dialogue, 0.0 if slots.is_right else self._time_to_load_s)
         most, says_pulled = slots.count or 0, False
         while True:
             yield
