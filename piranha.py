@@ -54,7 +54,9 @@ def install() -> None:
     if not works(PYTHON, "-m", "pip", "--version"):
         make_environment()
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if not works(*pip, "--editable", HERE, quietly=False):
+    # Piper, the natural voice, is not built for every computer, and the game can do without it.
+    has_piper = works(*pip, "--only-binary", "piper-tts,onnxruntime", "-e", f"{HERE}[piper]")
+    if not has_piper and not works(*pip, "--editable", HERE, quietly=False):
         refuse("The install failed, as the lines above say; check the internet, and try again.")
     STAMP.write_text(wanted)
 

@@ -11,12 +11,14 @@ JOURNAL=/etc/systemd/journald.conf.d/70-piranha.conf
 BOOT_CONFIG=/boot/firmware/config.txt
 BACKUPS=/var/backups/piranha
 OS_RELEASE=/etc/os-release
+MEMINFO=/proc/meminfo
 ACCOUNTS=(piranha piranha-service) # the second, if a person logs in as the first
 PACKAGES=(alsa-utils espeak-ng python3-gpiozero python3-lgpio python3-picamera2 python3-venv)
 
 BLOCK_START="# piranha: start of the installer's lines"
 BLOCK_END="# piranha: end of the installer's lines"
 SILENCED="#piranha# "
+VOICE_MEMORY_KB=781250 # a Pi with 1 GB has this much, and a Zero 2 W has not
 PROOF_S=10  # a version has come up once it has played for this long
 WENT_BACK=3 # the exit status when it did not, and the old one is back
 
@@ -32,9 +34,10 @@ upgrade: games, settings, the taught toy and earlier answers are kept. If the ne
 version does not come up, the old one returns.
 
   --home-network    let phones at home open the parents' page
-  --natural-voice   add the Piper voice (a large download; Piper is under the GPL)
   --amplifier       switch on a MAX98357A amplifier board
-                    Each has a --no- form. A first install asks about any left out.
+                    A first install asks about those two, if they are left out.
+  --natural-voice   add Piper, which is under the GPL; a first install does so by
+                    itself with 1 GB of memory. All three have a --no- form.
   --dry-run         print every step and change nothing
   --uninstall       remove the companion, but keep games and settings
   --purge           remove the companion, its games and its settings
@@ -111,13 +114,17 @@ ask() {
 
 yes_if() { if "$@" >/dev/null 2>&1; then echo yes; else echo no; fi; }
 
+has_piper() { compgen -G "$PREFIX/current/lib/python3*/site-packages/piper" >/dev/null; }
+
+has_memory_for_piper() { (($(sed -n 's/^MemTotal: *\([0-9]*\).*/\1/p' "$MEMINFO") >= VOICE_MEMORY_KB)); }
+
 settle_choices() {
     if [[ -t 0 && ! -e $PREFIX/current ]]; then
         : "${home_network:=$(ask "Let phones at home open the parents' page? Each pairs by a spoken code.")}"
-        : "${natural_voice:=$(ask "Add the natural voice? It is a large download, and slow on a Zero.")}"
         : "${amplifier:=$(ask "Did you wire a MAX98357A amplifier board? Say no for a USB speaker.")}"
     fi
-    had_voice=$(yes_if compgen -G "$PREFIX/current/lib/python3*/site-packages/piper")
+    had_voice=$(yes_if has_piper)
+    [[ -e $PREFIX/current ]] || : "${natural_voice:=$(yes_if has_memory_for_piper)}"
     : "${natural_voice:=$had_voice}"
     : "${amplifier:=$(yes_if grep -q '^dtoverlay=max98357a' <(our_block))}"
 }
@@ -377,9 +384,7 @@ apply_choices() {
     fi
     if [[ $natural_voice == yes && $had_voice == no ]]; then
         step "The natural voice"
-        trap : INT # it offers Ctrl-C as a way to skip its long last step
-        run "$COMMAND" voice install || left_to_do+=("piranha voice install")
-        trap 'exit 130' INT
+        run "$COMMAND" voice install --quick || left_to_do+=("piranha voice install")
     fi
 }
 

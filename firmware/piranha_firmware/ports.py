@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
@@ -191,6 +191,9 @@ class Voice(Part, Protocol):
 
     def expect(self, game: str, *, under_way: bool) -> None:
         """Whose lines are needed first. A game that is under way keeps its narrator."""
+
+    def know(self, names: Sequence[str]) -> None:
+        """The children who may be offered a seat, the most recent first."""
 
     def reread_names(self) -> None:
         """A name has been respelled or recorded, or no longer is. Safe from any thread."""

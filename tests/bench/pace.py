@@ -1,6 +1,8 @@
-"""How long a family listens and waits, with each line as long as espeak-ng speaks it.
+"""How long a family listens and waits, with each line as long as the default voice speaks it.
 
-python -m tests.bench.pace [--language de] [--transcript]
+python -m tests.bench.pace [--language de] [--transcript] [--data DIR]
+
+The voice is the one that `piranha voice install` put in the data folder, or else espeak-ng.
 
 Seeds 1 to 5, or as many as --seeds says, are played on a fake clock without pictures. The children
 dawdle and make mistakes. Patient ones hear every line out. Eager ones, who also play `--auto` and
@@ -12,13 +14,20 @@ that were cut off. Power-on is the start of the loop, so a Pi's boot comes on to
 
 import argparse
 import sys
+from contextlib import closing
 from functools import cache, partial
+from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from piranha_firmware.voice import captions, espeak
+from piranha_firmware.settings.file import data_folder
+from piranha_firmware.voice import captions
 from piranha_firmware.voice.audio import RATE_HZ
-from piranha_rules.cues import Sound
+from piranha_firmware.voice.character import in_character
+from piranha_firmware.voice.narrator import Narrator
+from piranha_firmware.voice.shelf import shelf_of
+from piranha_firmware.voice.sound_lengths import SOUND_LENGTH_S
+from piranha_rules.cues import THEMES, Sound
 from tests.firmware.room import Room, Speaker
 
 TARGETS = {
@@ -30,15 +39,16 @@ TARGETS = {
 
 
 @cache
-def spoken_s(text, language):
-    return len(espeak.render(text, language)) / RATE_HZ if text else 0.0
+def spoken_s(narrator, sentence, by_a_creature):
+    samples = narrator.speak(sentence, is_wanted=lambda: True)
+    return len(in_character(samples) if by_a_creature else samples) / RATE_HZ
 
 
-def length_s(language, parts):
+def length_s(narrator, parts):
     return sum(
-        captions.SOUND_LENGTH_S[part]
+        SOUND_LENGTH_S[part] * (part not in THEMES)
         if isinstance(part, Sound)
-        else spoken_s(" ".join(part.sentences), language)
+        else sum(spoken_s(narrator, text, part.cue.line.in_character) for text in part.sentences)
         for part in parts
     )
 
@@ -144,9 +154,15 @@ def main():
     parser.add_argument("--language", choices=("en", "de"), default="en")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--transcript", action="store_true")
+    parser.add_argument("--data", type=Path)
     options = parser.parse_args()
+    folder = data_folder(options.data)
+    narrator = Narrator(folder)
+    narrator.engage(shelf_of(folder).chosen("auto", options.language), options.language, 100)
+    print(f"Spoken by {narrator.name}")
     with (
-        patch.object(captions, "length_s", partial(length_s, options.language)),
+        closing(narrator),
+        patch.object(captions, "length_s", partial(length_s, narrator)),
         patch("tests.firmware.room.Speaker", TimedSpeaker),
     ):
         if options.transcript:

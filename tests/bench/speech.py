@@ -3,11 +3,13 @@
 The listener is whisper-base, which hears each prompt alone, with no hint of the vocabulary.
 Needs `pip install torch transformers`, and for Piper a voice from `piranha voice install`.
 
-    python tests/bench/speech.py [--engine piper] [--prompts 120] [--seed 1] [--data DIR]
+    python -m tests.bench.speech [--voice NAME]... [--prompts 120] [--seed 1] [--data DIR]
+    python -m tests.bench.speech --game FILE.wav    # transcribes `piranha voice render`'s file
 
 The prompts are spread evenly over the wordings, brief ones included. "2" counts as "two", but "to"
-and "greenfish" are wrong. Piper speaks a little differently on each run. Seeds 1 and 2 guided the
-wording, so measure with another.
+and "greenfish" are wrong. Each is heard clean, and through a small speaker (400 Hz to 5 kHz) with
+pink noise 15 dB below it. Piper speaks a little differently each time that it fills its cache.
+Seeds 1 to 3 guided the wording and the choice of voice, so measure with another.
 """
 
 import argparse
@@ -20,20 +22,22 @@ from pathlib import Path
 
 import miniaudio
 import numpy as np
-import torch
-import transformers
 
 from piranha_firmware.games.registry import SCRIPTS
 from piranha_firmware.settings.file import data_folder
-from piranha_firmware.voice import espeak
-from piranha_firmware.voice.audio import encode, silence
+from piranha_firmware.voice.audio import RATE_HZ, encode, silence
 from piranha_firmware.voice.catalogue import catalogue
+from piranha_firmware.voice.loudness import lufs
+from piranha_firmware.voice.name_book import NameBook
+from piranha_firmware.voice.narrator import Narrator
 from piranha_firmware.voice.phrasebook import Phrasebook, every_cue
-from piranha_firmware.voice.piper import Piper, choose_model
+from piranha_firmware.voice.splicing import spliced
 from piranha_rules.seals.house import SEAL_COLOURS
 
 WHISPER = "openai/whisper-base"
 WHISPER_HZ = 16000
+SPEAKER_BAND_HZ = 400, 5000
+NOISE_BELOW_DB = 15
 NUMBERS = catalogue("en").numbers
 
 
@@ -62,6 +66,9 @@ def sample(count, seed):
 
 
 def load_listener():
+    import torch
+    import transformers
+
     torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
     processor = transformers.WhisperProcessor.from_pretrained(WHISPER)
@@ -71,47 +78,79 @@ def load_listener():
         wav = encode(np.concatenate([silence(0.3), samples]))
         heard = miniaudio.decode(wav, miniaudio.SampleFormat.FLOAT32, 1, WHISPER_HZ).samples
         inputs = processor(np.asarray(heard), sampling_rate=WHISPER_HZ, return_tensors="pt")
-        tokens = model.generate(inputs.input_features, language="en", max_new_tokens=48)
+        most = 12 + len(heard) // 2000
+        tokens = model.generate(inputs.input_features, language="en", max_new_tokens=most)
         return processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
 
     return transcribe
 
 
-@contextlib.contextmanager
-def renderer(engine, data):
-    """Renders a phrase as a game does: Piper by the sentence, espeak-ng all at once."""
-    if engine == "espeak-ng":
-        yield lambda phrase: espeak.render(" ".join(phrase.sentences), "en")
-        return
-    model = choose_model("auto", "en", data_folder(data))
-    if model is None:
-        raise SystemExit("There is no English voice: run `piranha voice install`.")
-    with contextlib.closing(Piper(model)) as piper:
-        yield lambda phrase: np.concatenate([piper.render(text) for text in phrase.sentences])
+def in_a_room(samples, chance):
+    """Through a small speaker, whose band falls off by 24 dB an octave, and with a room's noise."""
+    wave = np.pad(samples.astype(float), RATE_HZ // 2)
+    hertz = np.maximum(np.fft.rfftfreq(len(wave), 1 / RATE_HZ), 20)
+    low, high = SPEAKER_BAND_HZ
+
+    def shaped(wave, gains):
+        return np.fft.irfft(np.fft.rfft(wave) * gains, len(wave))
+
+    thin = shaped(wave, ((1 + (low / hertz) ** 8) * (1 + (hertz / high) ** 8)) ** -0.5)
+    noise = shaped(chance.normal(0, 10_000, len(wave)), hertz**-0.5)
+    noise *= 10 ** ((lufs(thin) - NOISE_BELOW_DB - lufs(noise)) / 20)
+    return ((thin + noise) / 2).astype(np.int16)
+
+
+def measure(voice, folder, prompts, transcribe):
+    narrator, chance = Narrator(folder), np.random.default_rng(0)
+    narrator.engage(voice, "en", 100)
+    said, right = Counter(), defaultdict(Counter)
+
+    def speak(sentence):
+        narrator.speak(sentence, lambda: True)
+        return narrator.speak(sentence, lambda: True)  # from the cache, as a game hears it
+
+    with contextlib.closing(narrator):
+        for phrase in prompts:
+            clean = spliced(phrase, speak, 100, NameBook(folder)).samples
+            said += (wanted := key_words(phrase.caption))
+            for way, samples in (("clean", clean), ("in a room", in_a_room(clean, chance))):
+                heard = key_words(transcript := transcribe(samples))
+                right[way] += wanted & heard
+                if wanted - heard:
+                    print(f"  {way}, {phrase.caption!r} was heard as {transcript!r}", flush=True)
+    for way, hits in right.items():
+        share = hits.total() / said.total()
+        print(f"{narrator.name}, {way}: {hits.total()}/{said.total()} = {share:.1%}", flush=True)
+
+
+def read_out(path, transcribe):
+    """Each stretch between silences, with its time."""
+    samples = np.asarray(miniaudio.wav_read_file_s16(str(path)).samples, np.int16)
+    peak = np.abs(samples.astype(int)).max() / 32768
+    print(f"{lufs(samples):.1f} LUFS, with a peak of {peak:.2f} of full scale")
+    loud = np.flatnonzero(samples)
+    for stretch in np.split(loud, np.flatnonzero(np.diff(loud) > 0.5 * RATE_HZ) + 1):
+        for start in range(stretch[0], stretch[-1], 29 * RATE_HZ):  # all that it hears at once
+            words = transcribe(samples[start : min(stretch[-1], start + 29 * RATE_HZ)])
+            print(f"{start / RATE_HZ:6.1f}  {words}", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--engine", choices=("piper", "espeak-ng"), action="append")
+    parser.add_argument("--voice", action="append", help="as sound.voice takes it")
     parser.add_argument("--prompts", type=int, default=120)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--game", type=Path)
     options = parser.parse_args()
 
-    prompts, transcribe = sample(options.prompts, options.seed), load_listener()
-    for engine in options.engine or ("piper", "espeak-ng"):
-        said, right = Counter(), Counter()
-        with renderer(engine, options.data) as render:
-            for phrase in prompts:
-                transcript = transcribe(render(phrase))
-                wanted, heard = key_words(phrase.caption), key_words(transcript)
-                said += wanted
-                right += wanted & heard
-                if wanted - heard:
-                    print(f"  {phrase.caption!r} was heard as {transcript!r}", flush=True)
-        for kind, words in (("colours", SEAL_COLOURS), ("numbers", NUMBERS), ("both", said)):
-            hits, total = sum(right[word] for word in words), sum(said[word] for word in words)
-            print(f"{engine} {kind}: {hits}/{total} = {hits / max(total, 1):.1%}", flush=True)
+    transcribe = load_listener()
+    if options.game:
+        return read_out(options.game, transcribe)
+    prompts = sample(options.prompts, options.seed)
+    for voice in options.voice or ("auto", "espeak"):
+        measure(voice, data_folder(options.data), prompts, transcribe)
+    return None
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from piranha_firmware.card.lines import LINES
+from piranha_firmware.voice.install import DEFAULT_VOICES
 from tests.hardware.debian_root import BOOT_CONFIG, CLOUD_CONFIG, DebianRoot, wait_for
 from tests.hardware.laptop import Laptop, write_with_imager
 from tests.needs import lacking
@@ -54,6 +55,7 @@ def test_a_first_install(pi):
     said = pi.run(f"{INSTALL} --home-network --amplifier")
     assert "sudo reboot" in said
     assert "Not finished" not in said
+    assert f"Installed {DEFAULT_VOICES['en']}" in said
     assert pi.run("systemctl is-enabled piranha") == "enabled"
     assert pi.run("systemd-analyze verify piranha.service") == ""
     assert set(pi.run("id -Gn piranha").split()) == {"piranha", "audio", "gpio", "video"}
@@ -67,6 +69,7 @@ def test_the_service_starts_at_boot_and_comes_back_with_the_servo_cut(pi):
     with pi.booted():
         pid = wait_until_playing(pi)
         assert pi.run(f"stat -c %U /proc/{pid}") == "piranha"
+        wait_for(lambda: any((pi / "var/lib/piranha/voice").glob("cache-*/*.ogg")), "Piper")
         fed = pi.service("WatchdogTimestampMonotonic")
         wait_for(lambda: pi.service("WatchdogTimestampMonotonic") != fed, "a feeding", 25)
 
@@ -106,7 +109,7 @@ def test_commands_work_while_the_service_runs(pi):
 
 
 def test_an_upgrade_keeps_everything_and_a_failed_one_keeps_playing(pi):
-    pi.run("/opt/piranha/current/bin/pip wheel -w /srv/wheels /root/piranha hatchling")
+    pi.run("/opt/piranha/current/bin/pip wheel -w /srv/wheels '/root/piranha[piper]' hatchling")
     pi.write("var/lib/piranha/keepsake", "a taught toy")
     with pi.booted():
         pid = wait_until_playing(pi)

@@ -149,7 +149,8 @@ def test_a_fresh_card_installs_itself_and_says_so(pi, laptop):
     files = [{"path": f"/var/lib/piranha/{n}", "content": c} for n, c in OF_THIS_MACHINE.items()]
     with pi.drive.in_the_laptop() as drive:
         write_with_imager(drive, f"write_files: {json.dumps(files)}\n")
-        laptop.piranha("card", "--yes", drive)
+        # What is heard is compared with espeak-ng, which always says a line in the same way.
+        laptop.piranha("card", "--yes", "--no-natural-voice", drive)
         family = (drive / "piranha/family.piranha").read_bytes()
     assert family[-400:] in pi.drive.path.read_bytes()
 

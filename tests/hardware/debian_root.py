@@ -79,7 +79,8 @@ class DebianRoot:
     def __init__(self, folder, suite):
         self.folder = folder
         self.init_pid = None
-        self.environment = pip_environment() | {"PIP_CERT": "/etc/host-certificates.crt"}
+        trust = dict.fromkeys(("PIP_CERT", "SSL_CERT_FILE"), "/etc/host-certificates.crt")
+        self.environment = pip_environment() | trust
         self.nspawn = [need_program("systemd-nspawn"), "--quiet", "--register=no", "--keep-unit"]
         self.nspawn += ["--link-journal=no", f"--directory={folder}"]
         base = ["--variant=minbase", "--include=systemd,systemd-sysv,dbus,ca-certificates"]

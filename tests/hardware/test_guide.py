@@ -76,7 +76,7 @@ def in_guide(pattern):
 
 def test_whatever_it_quotes_is_said_or_shown():
     quoted = {words.rstrip(".") for words in in_guide(r'"([^"]+)"')} - OTHERS_WORDS
-    assert "Shall I switch off?" in quoted
+    assert "Switch off?" in quoted
     said = product_words("*.toml", "*.py", "*.js", "*.html").lower()
     assert {words for words in quoted if words.lower() not in said} == set()
 

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from piranha_firmware.voice.shelf import LEAST_MEMORY_BYTES
 from tests.hardware.pages import HARDWARE, text
 from tests.needs import need_program
 
@@ -16,13 +17,14 @@ STOCK = "dtparam=audio=on\ndtoverlay=vc4-kms-v3d\n\n[cm5]\ndtoverlay=dwc2\n"
 def config(tmp_path):
     (tmp_path / "os-release").write_text("VERSION_CODENAME=bookworm\n")
     (tmp_path / "config.txt").write_text(STOCK)
+    (tmp_path / "meminfo").write_text("MemTotal:        1893456 kB\nMemFree: 1 kB\n")
     return tmp_path / "config.txt"
 
 
 def installer(config, script):
     """Runs a script among the installer's functions, with every path moved beside `config`."""
     paths = "BOOT_CONFIG=$1/config.txt OS_RELEASE=$1/os-release BACKUPS=$1/backups"
-    paths += " PREFIX=$1/opt DATA=$1/data UNIT=$1/unit COMMAND=$1/command"
+    paths += " PREFIX=$1/opt DATA=$1/data UNIT=$1/unit COMMAND=$1/command MEMINFO=$1/meminfo"
     paths += " JOURNAL=$1/journald.conf.d/70-piranha.conf"
     command = [need_program("bash"), "-c", f"source install.sh; {paths}; {script}"]
     return subprocess.run(
@@ -108,8 +110,33 @@ def test_a_dry_run_only_talks(config, options):
     assert result.returncode == 0
     assert f"would write: {config}" in result.stdout
     assert (f"rm -rf {config.parent}/data" in result.stdout) == (options == "--purge")
-    assert ("[piper]" in result.stdout) == ("voice" in options)
     assert {path: path.stat().st_mtime_ns for path in config.parent.rglob("*")} == before
+
+
+@pytest.mark.parametrize(
+    ("memory_kb", "installed", "options", "gets_piper"),
+    [
+        (927_000, None, "", True),
+        (427_000, None, "", False),
+        (427_000, None, "--natural-voice", True),
+        (927_000, None, "--no-natural-voice", False),
+        (927_000, "piper", "", True),
+        (927_000, "numpy", "", False),
+    ],
+)
+def test_a_first_install_has_the_natural_voice_if_there_is_memory_and_an_upgrade_keeps_its_own(
+    config, memory_kb, installed, options, gets_piper
+):
+    (config.parent / "meminfo").write_text(f"MemTotal: {memory_kb:>14} kB\n")
+    if installed:
+        (config.parent / "opt/current/lib/python3.11/site-packages" / installed).mkdir(parents=True)
+    said = installer(config, f"main --dry-run {options}").stdout
+    assert ("[piper]" in said) == gets_piper
+    assert ("voice install" in said) == (gets_piper and not installed)
+
+
+def test_the_installer_and_the_game_ask_the_same_memory_for_piper(config):
+    assert int(installer(config, "echo $VOICE_MEMORY_KB").stdout) * 1024 == LEAST_MEMORY_BYTES
 
 
 # An installed version, and an upgrade that goes as far as its trial. The new one changes the data.

@@ -15,6 +15,7 @@ from tests.needs import need_program
 # Sourced, it gives paths in the scratch folder. Run, it does whatever the test says.
 INSTALLER = """
 PREFIX=$PI/opt DATA=$PI/data BOOT_CONFIG=$PI/bootfs/config.txt COMMAND=piranha WENT_BACK=3
+has_piper() { [[ -e $PI/piper ]]; }
 comes_up() { [[ ! -e $PI/falls-over ]]; }
 if [[ ${BASH_SOURCE[0]} == "$0" ]]; then
     echo "install.sh $*" >>$PI/done; echo "== The program"; source $PI/installs
@@ -34,6 +35,7 @@ aplay() { echo "$3 $(cat)" >>$PI/heard; }
 espeak-ng() { echo "espeak in $2"; }
 piranha() {
     echo "piranha $1" >>$PI/done
+    [[ $1 != voice ]] || return 2
     if [[ $1 == history ]]; then cat $PI/data/games.sqlite; else cp "$2" $PI/data/; fi
 }
 """
@@ -82,6 +84,12 @@ class Pi:
 @pytest.fixture
 def pi(tmp_path):
     return Pi(tmp_path)
+
+
+def test_the_voice_is_fetched_once_the_familys_language_is_known_and_may_fail(pi):
+    pi.write("piper", "")
+    assert pi.start() == ["starting", "installing", "restarting"]
+    assert re.search(r"(?s)piranha restore.*piranha voice.*reboot", pi.done)
 
 
 def test_a_first_start_installs_and_the_next_one_clears_the_drive(pi):

@@ -138,7 +138,8 @@ def simulate(
         stack.callback(loop.close)
         loop.turn()  # so that the first browser finds a taught toy
         pairing.show = partial(_show_code, loop)
-        show(open_page(stack, loop, table, folder, pairing, simulation.stage).url)
+        stage = simulation.stage
+        show(open_page(stack, loop, table, folder, pairing, stage, voice_folder=voice_folder).url)
         _listen_to_keys(stack, loop, needed=False)
         if record_to:
             stack.callback(Recorder(loop, table.state.game, record_to, plan.records_film).close)
@@ -154,6 +155,7 @@ def open_page(
     stage: Stage | None = None,
     profiles: ProfileFiles | None = None,
     cameras: CameraPicker | None = None,
+    voice_folder: Path | None = None,
 ) -> Server:
     def findings() -> list[Mapping[str, str]]:
         from piranha_firmware.doctor.examination import examine_running
@@ -164,7 +166,7 @@ def open_page(
         # The simulated toy's profile is in no folder.
         return [asdict(finding) for finding in found if not (stage and finding.part == "profile")]
 
-    api = PageApi(loop, table, folder, findings, cameras)
+    api = PageApi(loop, table, folder, findings, cameras, voice_folder=voice_folder)
     server = serve(api, pairing, loop.settings.current.page, stage, None if stage else folder)
     stack.callback(server.close)
     loop.page_address = lambda: server.listeners.home_address

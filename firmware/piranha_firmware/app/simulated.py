@@ -144,13 +144,20 @@ class Simulation:
             self.children.go_away()
 
 
-def play_one_game(plan: Plan, store: Store, players: int, record_to: Path | None) -> None:
+def play_one_game(
+    plan: Plan,
+    store: Store,
+    players: int,
+    record_to: Path | None,
+    clock: FakeClock | None = None,
+    voice: Voice | None = None,
+) -> None:
     """Simulated children finish a game, on a clock that never waits."""
-    clock, last = FakeClock(), store.last_game()
+    clock, last = clock or FakeClock(), store.last_game()
     unfinished = last[0].get("game") if last and last[-1]["event"] != "won" else None
     game = plan.only_game or (unfinished if unfinished in GAMES else DEFAULT_GAME)
     plan = replace(plan, only_game=str(game), variant=plan.variant or "")
-    simulation = Simulation(plan, store, clock, players=players)
+    simulation = Simulation(plan, store, clock, voice, players=players)
     loop, table, simulation.stage.watching = simulation.loop, simulation.table.state, True
     recorder = Recorder(loop, table.game, record_to, plan.records_film) if record_to else None
     try:

@@ -5,10 +5,11 @@ from contextlib import suppress
 from piranha_firmware.errors import DeviceFault
 from piranha_firmware.translation import translate
 from piranha_firmware.voice import espeak
-from piranha_firmware.voice.audio import encode, scaled
+from piranha_firmware.voice.audio import encode
+from piranha_firmware.voice.loudness import levelled
 from piranha_rules.text import Text
 
-LOUDNESS = 0.5  # of full scale; the game's own volume control is not there yet
+LOUDNESS_LUFS = -17.0  # the game's own volume control is not there yet
 
 LINES = {
     "starting": Text("I'm setting myself up. This takes a while, so please leave me plugged in."),
@@ -51,5 +52,5 @@ def recorded(language: str) -> dict[str, bytes]:
     with suppress(DeviceFault):
         for key, line in LINES.items():
             speech = espeak.render(translate(line, language), language)
-            recordings[f"lines/{key}.wav"] = encode(scaled(speech.astype(float), LOUDNESS))
+            recordings[f"lines/{key}.wav"] = encode(levelled(speech, LOUDNESS_LUFS))
     return recordings

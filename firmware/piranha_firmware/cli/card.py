@@ -29,7 +29,7 @@ from piranha_rules.text import Text
 @click.option(
     "--natural-voice/--no-natural-voice",
     default=None,
-    help="Add the Piper voice, a large download under the GPL.",
+    help="Add Piper, which is under the GPL. [default: on a new Pi with 1 GB of memory]",
 )
 @click.option("--amplifier/--no-amplifier", default=None, help="Switch on a MAX98357A board.")
 @with_home

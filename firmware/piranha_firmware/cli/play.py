@@ -27,6 +27,7 @@ from piranha_firmware.settings.file import apply_changes
 from piranha_firmware.store.writer import Store
 
 SWITCH_OFF_STATUS = 10  # the service turns this into a power-off
+LONGEST_FETCH_S = 60.0  # that is waited for; the rest comes during play
 
 
 @click.command("play")
@@ -85,6 +86,8 @@ def play(
     from piranha_firmware.app import real_time
 
     share_one_heap()
+    if sys.stdout.isatty():
+        wait_for_the_natural_voice(home)
     browse = _browse if _has_screen() and not (no_browser or service) else None
     if sim:
         with ExitStack() as stack:
@@ -110,14 +113,18 @@ def _with_variant(plan: Plan, variant: str) -> Plan:
     return replace(plan, only_game=game, variant=variant)
 
 
-def _auto(
-    plan: Plan, folder: Path | None, players: int | None, record: Path | None, as_json: bool
-) -> int:
+def check_players(plan: Plan, players: int | None) -> None:
     game = plan.only_game or DEFAULT_GAME
     opening = GAMES[game].configured(plan.settings.games[game]).opening()
     fewest, most = opening.fewest_players, len(opening.players)
     if players is not None and not fewest <= players <= most:
         raise UserError(f"--players must be from {fewest} to {most} for {game}.")
+
+
+def _auto(
+    plan: Plan, folder: Path | None, players: int | None, record: Path | None, as_json: bool
+) -> int:
+    check_players(plan, players)
     heard = Reporter(event=plan.reporter.event) if as_json else Reporter(caption=click.echo)
     with Store.open(folder) if folder else Store.in_memory() as store:
         if store.fault:
@@ -130,6 +137,16 @@ def _auto(
             aside(str(failure))
             return 1
     return 0
+
+
+def wait_for_the_natural_voice(home: Home) -> None:
+    """So that a first start does not greet in one voice and go on in another."""
+    from piranha_firmware.voice.shelf import shelf_of
+
+    sound = home.settings.sound
+    if fetching := shelf_of(home.folder).provide(sound.voice, sound.language):
+        aside("Fetching the natural voice. This is done once.")
+        fetching.join(LONGEST_FETCH_S)
 
 
 def _has_screen() -> bool:

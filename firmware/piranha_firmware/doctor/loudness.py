@@ -14,7 +14,7 @@ def check_loudness(sound: Sound) -> Iterator[Finding]:
     if sound.volume == 0:
         cause = Text("The volume is 0, so nothing will be heard.")
         yield Finding(
-            "volume", Grade.NOTE, cause, Text("Run `piranha config --set sound.volume=70`.")
+            "volume", Grade.NOTE, cause, Text("Run `piranha config --set sound.volume=85`.")
         )
     try:
         card = find_outputs(sound.device)[0].card

@@ -143,7 +143,7 @@ class Sound(Section, frozen=True):
     language: Literal["en", "de"] = "en"
     voice: str = "auto"
     speed: Annotated[int, Meta(ge=70, le=130)] = 100
-    volume: Annotated[int, Meta(ge=0, le=100)] = 70
+    volume: Annotated[int, Meta(ge=0, le=100)] = 85
     brief: bool = False
     device: str = "auto"
     leading_silence_s: Annotated[float, Meta(ge=0, le=5)] = 0.0

@@ -20,18 +20,15 @@ def silence(seconds: float) -> Samples:
     return np.zeros(round(seconds * RATE_HZ), np.int16)
 
 
-def scaled(wave_form: NDArray[np.float64], peak: float) -> Samples:
-    """Samples whose loudest is `peak` of full scale."""
-    return np.asarray(wave_form * (peak * 32767 / np.abs(wave_form).max()), np.int16)
-
-
 def tidied(speech: Samples) -> Samples:
     """Speech at a common level, with no dead air before it and one short pause after it."""
+    from piranha_firmware.voice.loudness import SPEECH_LUFS, levelled
+
     level = np.abs(speech.astype(np.float64))
     loud = np.flatnonzero(level > 0.02 * level.max())
     margin = round(0.05 * RATE_HZ)  # keeps soft consonants
     kept = speech[max(loud[0] - margin, 0) : loud[-1] + margin]
-    return np.concatenate([scaled(kept.astype(np.float64), 0.9), silence(SENTENCE_PAUSE_S)])
+    return np.concatenate([levelled(kept, SPEECH_LUFS), silence(SENTENCE_PAUSE_S)])
 
 
 def decode(wav: bytes) -> Samples:

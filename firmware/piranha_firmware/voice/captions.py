@@ -1,6 +1,6 @@
 """A silent voice that only keeps time, for the simulator, recordings and broken speakers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
@@ -25,15 +25,16 @@ def length_s(parts: Iterable[Phrase | Sound]) -> float:
     )
 
 
-def _key_phrase(parts: list[Phrase | Sound]) -> Phrase | None:
-    """The line that a tap would answer, if it has a key word. Only explanations may follow it."""
-    for part in reversed(parts):
-        if isinstance(part, Phrase) and not part.cue.line.explains_rule:
-            return part if part.key_words else None
-    return None
+def key_part(parts: list[Phrase | Sound]) -> Phrase | Sound | None:
+    """From where a tap counts: a line with a key word, which only explanations may follow, or
+    else the sound that ends a question."""
+    asked = [p for p in parts if isinstance(p, Phrase) and not p.cue.line.explains_rule]
+    if asked and asked[-1].key_words:
+        return asked[-1]
+    return Sound.TAP_NOW if parts and parts[-1] is Sound.TAP_NOW else None
 
 
-def _key_word_s(phrase: Phrase) -> float:
+def key_word_s(phrase: Phrase) -> float:
     """How far into the phrase its key word ends."""
     return len(phrase.key_words) / _CHARS_PER_S + _KEY_WORD_MARGIN_S
 
@@ -99,6 +100,9 @@ class CaptionVoice:
     def expect(self, game: str, *, under_way: bool) -> None:
         """There is nothing to prepare."""
 
+    def know(self, names: Sequence[str]) -> None:
+        """There is nothing to prepare."""
+
     def reread_names(self) -> None:
         """Captions show a name as it was typed."""
 
@@ -114,8 +118,8 @@ class CaptionVoice:
             seconds = self._seconds_per_say
         self._quiet_at_s = max(self._quiet_at_s, self._clock.now_s()) + seconds
         self._key_word_at_s = self._quiet_at_s
-        if phrase := _key_phrase(parts):
-            rest_s = length_s(parts[parts.index(phrase) :]) - _key_word_s(phrase)
+        if key := key_part(parts):
+            rest_s = SOUND_LENGTH_S[Sound.TAP_NOW]
+            if isinstance(key, Phrase):
+                rest_s = length_s(parts[parts.index(key) :]) - key_word_s(key)
             self._key_word_at_s -= max(rest_s, 0.0) * seconds / whole_s
-        elif whole_s and parts[-1] is Sound.TAP_NOW:
-            self._key_word_at_s -= SOUND_LENGTH_S[Sound.TAP_NOW] * seconds / whole_s

@@ -38,6 +38,7 @@ class Catalogue:
     signs: Mapping[str, str]
     key_word_first: frozenset[str]  # lines that may be answered at their first pause
     answers: Mapping[str, Wording]  # shown, and never spoken
+    quoting: Mapping[str, str]  # by script: how a caption shows that its creatures speak
 
     def templates(self, cue: Cue, brief: bool = False) -> list[str]:
         """The ways to word a cue, plainest first."""
@@ -57,7 +58,7 @@ class Catalogue:
         """What a yes to this question does, as a label for a button, if that has been worded."""
         if question.line.key not in self.answers:
             return None
-        return Cue(replace(question.line, key=question.line.key + _ANSWER), question.values)
+        return replace(question, line=replace(question.line, key=question.line.key + _ANSWER))
 
     def word(self, value: str | int) -> Word:
         if isinstance(value, int) and 0 <= value < len(self.numbers):
@@ -85,11 +86,13 @@ def _read(language: str, *folders: Path) -> Catalogue:
     tables: dict[str, dict[str, Any]] = {name: {} for name in (*_BY_LINE, "words", "signs")}
     numbers: list[str] = []
     leading: frozenset[str] = frozenset()
+    quoting: dict[str, str] = {}
     for folder in folders:
         for file in (folder / "lines" / language).glob("*.toml"):
             document = tomllib.loads(file.read_text(encoding="utf-8"))
             numbers += document.get("numbers", ())
             leading |= {f"{file.stem}.{key}" for key in document.get("key_word_first", ())}
+            quoting[file.stem] = document.get("in_character", "{}")
             for name, table in tables.items():
                 script = f"{file.stem}." if name in _BY_LINE else ""
                 table.update({script + key: text for key, text in document.get(name, {}).items()})
@@ -98,4 +101,6 @@ def _read(language: str, *folders: Path) -> Catalogue:
         for key, forms in tables["words"].items()
     }
     lines, brief, signs = tables["lines"], tables["brief"], tables["signs"]
-    return Catalogue(language, lines, brief, words, numbers, signs, leading, tables["answers"])
+    return Catalogue(
+        language, lines, brief, words, numbers, signs, leading, tables["answers"], quoting
+    )

@@ -11,16 +11,18 @@ from piranha_firmware.voice import espeak
 from piranha_firmware.voice.outputs import find_outputs
 from piranha_firmware.voice.piper import choose_model, require_piper
 from piranha_firmware.voice.recordings import Recordings, read_recording
+from piranha_firmware.voice.shelf import shelf_of
 from piranha_firmware.voice.speaker import Speaker
 from piranha_rules.text import Term, Text, joined
 
 
 def check(settings: SoundSettings, data_folder: Path) -> str:
-    espeak.render("Hello.", settings.language)
-    where = _working_output(settings.device)
     model = choose_model(settings.voice, settings.language, data_folder)
     if model:
         require_piper()
+    else:
+        espeak.render("Hello.", settings.language)
+    where = _working_output(settings.device)
     recordings = Recordings(data_folder, settings.language).files()
     for path in recordings.values():
         try:
@@ -29,11 +31,11 @@ def check(settings: SoundSettings, data_folder: Path) -> str:
             raise DeviceFault(str(error), Text("Record it again, or delete it.")) from None
 
     voice = model.name if model else Term("espeak-ng")
-    findings = [Text("{voice} speaks through {where}.", voice=voice, where=where)]
+    findings: list[str] = [Text("{voice} speaks through {where}.", voice=voice, where=where)]
     if recordings:
         findings.append(Text("Recordings of your own: {count}.", count=len(recordings)))
-    if not model and settings.voice == "auto":
-        findings.append(Text("For a natural voice, run `piranha voice install`."))
+    if not model:
+        findings.append(shelf_of(data_folder).why_robotic(settings.voice, settings.language))
     return joined(findings)
 
 

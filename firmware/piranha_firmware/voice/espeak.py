@@ -37,9 +37,9 @@ def find() -> str:
     return program
 
 
-def render(text: str, language: str) -> Samples:
+def render(text: str, language: str, speed: int = 100) -> Samples:
     """Raises DeviceFault. The text goes in on standard input, so it is never an option."""
-    options = ["-v", _VOICES[language], "-s", str(_WORDS_PER_MINUTE), "-b", "1"]
+    options = ["-v", _VOICES[language], "-s", str(_WORDS_PER_MINUTE * speed // 100), "-b", "1"]
     try:
         finished = subprocess.run(
             [find(), *options, "--stdin", "--stdout"],

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 from piranha_firmware.errors import DeviceFault, UserError
@@ -28,6 +29,7 @@ _KNOWN_LICENCES = {
     "de_DE-thorsten-medium": "trained on CC0 recordings; a copy from before late 2026 also "
     "descends from research-only ones",
 }
+_LONGEST_INSTALL_S = 3600
 _CARD = "MODEL_CARD"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
@@ -47,6 +49,9 @@ def install_voice(source: str, data_folder: Path) -> Model:
                 present.parent.touch()  # the latest one installed is the one that speaks
                 return model
         models.mkdir(parents=True, exist_ok=True)
+        for cut_short in models.glob(".installing-*"):
+            if abs(time.time() - cut_short.stat().st_mtime) > _LONGEST_INSTALL_S:
+                shutil.rmtree(cut_short, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=".installing-", dir=models) as scratch:
             staged = _copy(local or _download(source, Path(scratch, "hub")), Path(scratch, "new"))
             target = models / _proven(staged).name
@@ -108,6 +113,9 @@ def _refuse_other_language(name: str, language: str) -> None:
 def _download(name: str, folder: Path) -> Path:
     # The hub's faster transfer keeps a cache in the home folder, which a service's user lacks.
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
+    for nuisance in ("TELEMETRY", "PROGRESS_BARS", "IMPLICIT_TOKEN"):
+        os.environ.setdefault(f"HF_HUB_DISABLE_{nuisance}", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:
         from huggingface_hub import hf_hub_download
     except ImportError:

@@ -3,11 +3,11 @@
 import itertools
 import random
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from piranha_firmware.voice.catalogue import Word, catalogue
+from piranha_firmware.voice.names import pieces, sayable, without_marks
 from piranha_rules.cues import ME, THEMES, Cue, Script, Sound, Speech, Value, together
 
 MAX_TEXT_CHARS = 80  # of a name or an address; the rest is dropped
@@ -21,13 +21,21 @@ _PAUSE = re.compile(r"[,.!?]")
 class Phrase:
     cue: Cue
     caption: str
-    sentences: tuple[str, ...]  # as a synthesiser should get them; none for a silent line
+    sentences: tuple[str, ...]  # for a synthesiser, or a `RecordedName`; none for a silent line
     player_name: str  # empty unless the line is about a player who has a name
     key_words: str = ""  # its spoken opening, if that is enough to answer it
+    calling: tuple[str, ...] = ()  # the sentence that only calls its player, if it has one
 
 
 class Phrasebook:
-    def __init__(self, language: str = "en", brief: bool = False, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        language: str = "en",
+        brief: bool = False,
+        seed: int | None = None,
+        pronounce: Callable[[str], str] = sayable,
+    ) -> None:
+        self._pronounce = pronounce
         self.language = language
         self.brief = brief
         self._random = random.Random(seed)
@@ -79,10 +87,16 @@ class Phrasebook:
             return text if sentence.startswith(_AS_TYPED) else _capitalised(text)
 
         caption = " ".join(filled(sentence, shown) for sentence in sentences)
+        if caption and cue.line.in_character:
+            script = cue.line.key.partition(".")[0]
+            caption = catalogue(self.language).quoting.get(script, "{}").format(caption)
         name = _printable(cue.name) or self._names.get(str(cue.values.get("player")), "")
         said = tuple(filled(sentence, spoken) for sentence in sentences)
         leads = said and cue.line.key in catalogue(self.language).key_word_first
-        return Phrase(cue, caption, said, name, _PAUSE.split(said[0])[0] if leads else "")
+        key_words = _PAUSE.split(without_marks(said[0]))[0] if leads else ""
+        in_pieces = tuple(piece for sentence in said for piece in pieces(sentence))
+        calling = pieces(f"{spoken['player']}!") if "player" in spoken else ()
+        return Phrase(cue, caption, in_pieces, name, key_words, tuple(calling))
 
     def _words(self, slot: str, value: Value, name: str) -> tuple[Word, Word]:
         """How a slot's value is shown, and how it is spoken."""
@@ -103,7 +117,7 @@ class Phrasebook:
         word = format(catalogue(self.language).word(player))
         seat = word if player == ME else _capitalised(word)
         name = name or self._names.get(player, "")
-        return name or seat, _speakable(name) or seat
+        return name or seat, (name and self._pronounce(name)) or seat
 
     def _dictated(self, address: str) -> str:
         """A web address digit by digit, with its signs named and pauses for typing."""
@@ -112,7 +126,7 @@ class Phrasebook:
         pieces = (
             " ".join(book.numbers[int(digit)] for digit in piece)
             if piece.isdecimal()
-            else book.signs.get(piece, _speakable(piece))
+            else book.signs.get(piece, sayable(piece))
             for piece in re.findall(r"\d+|[^\W\d]+|.", address)
         )
         return ", ".join(filter(None, pieces))
@@ -151,10 +165,3 @@ def _capitalised(text: str) -> str:
 def _printable(text: str) -> str:
     kept = (char if char.isprintable() else " " for char in text[:MAX_TEXT_CHARS])
     return " ".join("".join(kept).split())
-
-
-def _speakable(name: str) -> str:
-    """Only the letters and digits: synthesisers read brackets and tags as commands."""
-    kept = (c if unicodedata.category(c)[0] in "LMN" or c == "'" else " " for c in name)
-    words = "".join(kept).split()
-    return " ".join(word for word in words if any(map(str.isalnum, word)))

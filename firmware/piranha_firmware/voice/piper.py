@@ -20,6 +20,8 @@ from piranha_rules.text import Text
 MAX_CONFIG_BYTES = 1_000_000
 # Half the usual chance in the voice. A sentence is rendered once, so a slurred one would stay.
 _NOISE_SCALE = 0.3
+_INSTALLERS_PREFIX = "/opt/piranha"
+_PACKAGES = "piper-tts huggingface-hub"
 _TIMEOUT_S = 120.0  # loading the model and one sentence, on a busy Zero
 
 
@@ -54,13 +56,28 @@ def read_model(path: Path) -> Model:
 
 
 def require_piper() -> None:
-    if importlib.util.find_spec("piper") is None:
-        raise DeviceAbsent(
-            Text("Piper is not installed."),
-            Text(
-                "Install this package again with its `piper` extra, as in `pip install '.[piper]'`."
-            ),
+    if importlib.util.find_spec("piper") is not None:
+        return
+    if Path(sys.prefix).is_relative_to(_INSTALLERS_PREFIX):  # which the next upgrade replaces
+        cure = Text(
+            "Prepare the card again with `piranha card --natural-voice`, or run "
+            "`sudo hardware/install.sh --natural-voice` on the Pi."
         )
+    else:
+        python = subprocess.list2cmdline([sys.executable])
+        cure = Text("Run `{command}`.", command=f"{python} -m pip install {_PACKAGES}")
+    raise DeviceAbsent(Text("Piper, which makes the natural voice, is not installed."), cure)
+
+
+def installed_models(data_folder: Path) -> list[Model]:
+    """The latest first. One that cannot be read is left out."""
+    installed = []
+    with contextlib.suppress(OSError):
+        paths = models_folder(data_folder).glob("[!.]*/*.onnx")
+        for path in sorted(paths, key=lambda path: -path.parent.stat().st_mtime):
+            with contextlib.suppress(UserError):
+                installed.append(read_model(path))
+    return installed
 
 
 def choose_model(setting: str, language: str, data_folder: Path) -> Model | None:
@@ -70,12 +87,7 @@ def choose_model(setting: str, language: str, data_folder: Path) -> Model | None
     """
     if setting.casefold() == "espeak":
         return None
-    installed = []
-    with contextlib.suppress(OSError):
-        paths = models_folder(data_folder).glob("[!.]*/*.onnx")
-        for path in sorted(paths, key=lambda path: -path.parent.stat().st_mtime):
-            with contextlib.suppress(UserError):
-                installed.append(read_model(path))
+    installed = installed_models(data_folder)
     named = [model for model in installed if model.name.casefold() == setting.casefold()]
     if not named and setting.casefold() != "auto":
         cure = Text(
@@ -88,12 +100,12 @@ def choose_model(setting: str, language: str, data_folder: Path) -> Model | None
 class Piper:
     """A running Piper. It takes a line of text, writes a WAV file, and logs that it has."""
 
-    def __init__(self, model: Model, *, in_background: bool = False) -> None:
+    def __init__(self, model: Model, speed: int = 100, *, in_background: bool = False) -> None:
         require_piper()
         self.model = model
         self._folder = tempfile.TemporaryDirectory(prefix="piranha-", ignore_cleanup_errors=True)
         options = ["--model", str(model.path.absolute()), "--output-dir", self._folder.name]
-        options += ["--noise-scale", str(_NOISE_SCALE)]
+        options += ["--noise-scale", str(_NOISE_SCALE), "--length-scale", f"{100 / speed:.3f}"]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-X", "utf8", "-m", "piper", *options],
             stdin=subprocess.PIPE,
@@ -102,11 +114,11 @@ class Piper:
             encoding="utf-8",
             env={**os.environ, "ORT_DISABLE_TELEMETRY": "1"},  # or onnxruntime reports to Microsoft
             errors="replace",
-            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) if in_background else 0,
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * in_background,
         )
         if in_background and sys.platform != "win32":  # which has the flag above instead
             with contextlib.suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)  # the camera comes first
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, 10)  # the camera comes first
 
     def render(self, sentence: str) -> Samples:
         """Raises DeviceFault, after which this Piper is of no more use."""

@@ -1,42 +1,18 @@
-"""Rendering sentences with Piper before anyone asks for them."""
+"""Rendering sentences with Piper: at once if somebody is waiting, else before anyone asks."""
 
 import threading
-from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from concurrent.futures import Future
 
 from piranha_firmware.errors import DeviceFault
 from piranha_firmware.text import reason
+from piranha_firmware.voice.audio import Samples
 from piranha_firmware.voice.cache import SentenceCache
-from piranha_firmware.voice.phrasebook import Phrasebook, every_cue
 from piranha_firmware.voice.piper import Piper
-from piranha_rules.cues import ME, Cue, Script
 from piranha_rules.text import Text
 
+LINGER_S = 30.0  # Piper holds 200 MB, but takes a Pi several seconds to start again
 _MAX_FAILURES_RUNNING = 3
-
-
-def repertoire(scripts: Sequence[Script], language: str, names: Mapping[str, str]) -> list[str]:
-    """Every sentence that could be said to these players, most needed first."""
-    full, brief = Phrasebook(language), Phrasebook(language, brief=True)
-    full.seat(names)
-    brief.seat(names)
-
-    def need(cue: Cue) -> tuple[bool, ...]:
-        named = str(cue.values.get("player") or cue.values.get("players", ""))
-        seated = all(player in (*names, ME) for player in named.split("-"))
-        someone_else = bool(names and named) and not seated
-        heard_often = len(full.variants(cue)) > 1  # that is why it has variants
-        one_of_many = sum(map(len, cue.line.slots.values())) > 8
-        return someone_else, cue.line.is_flourish, not heard_often, not seated, one_of_many
-
-    return list(
-        dict.fromkeys(
-            sentence
-            for cue in sorted(every_cue(scripts), key=need)
-            for phrase in full.variants(cue) + brief.variants(cue)
-            for sentence in phrase.sentences
-        )
-    )
 
 
 class Rehearsal:
@@ -44,10 +20,11 @@ class Rehearsal:
 
     def __init__(self, cache: SentenceCache) -> None:
         self.cache = cache
-        self.fault: DeviceFault | None = None
-        self._lock = threading.Lock()
-        self._waiting: deque[str] = deque()
-        self._unspeakable: set[str] = set()
+        self.fault: DeviceFault | None = None  # why it has stopped preparing
+        self._changed = threading.Condition()
+        self._planned: dict[str, None] = {}  # in order
+        self._awaited: dict[str, Future[Samples]] = {}
+        self._not_to_store: set[str] = set()
         self._failures_running = 0
         self._running = False
         self._stopped = False
@@ -55,65 +32,102 @@ class Rehearsal:
 
     @property
     def sentences_left(self) -> int:
-        return len(self._waiting)
+        return len(self._planned)
 
-    def want(self, sentences: Iterable[str]) -> None:
-        """Render these, in this order, ahead of whatever is waiting."""
+    @property
+    def is_broken(self) -> bool:
+        return self._failures_running >= _MAX_FAILURES_RUNNING
+
+    def plan(self, sentences: Iterable[str]) -> None:
+        """Prepare these, in this order. Nothing of an earlier plan is stored after this."""
         lacking = self.cache.lacking(sentences)
-        with self._lock:
+        with self._changed:
+            if not self._stopped and not self.fault:
+                self._planned = dict.fromkeys(lacking)
+                self._wake()
+
+    def at_once(self, sentence: str) -> Future[Samples]:
+        """It fails with a DeviceFault, and is cancelled by `stop`."""
+        with self._changed:
+            clip = self._awaited.setdefault(sentence, Future())
             if self._stopped:
-                return
-            waiting = dict.fromkeys([*lacking, *self._waiting])
-            self._waiting = deque(text for text in waiting if text not in self._unspeakable)
-            if self._waiting and not self._running:
-                self._running = True
-                threading.Thread(target=self._run, name="rehearsal", daemon=True).start()
+                clip.cancel()
+            self._wake()
+            return clip
+
+    def drop_all(self) -> None:
+        """Nothing that has been asked for so far is stored after this."""
+        with self._changed:
+            self._planned, self._not_to_store = {}, set(self._awaited)
 
     def stop(self) -> None:
-        with self._lock:
+        with self._changed:
             self._stopped = True
-            self._waiting.clear()
+            self._planned = {}
+            while self._awaited:
+                self._awaited.popitem()[1].cancel()
+            self._changed.notify()
             if self._piper:
                 self._piper.interrupt()
+
+    def _has_work(self) -> bool:
+        return not self._stopped and bool(self._awaited or self._planned)
+
+    def _wake(self) -> None:
+        self._changed.notify()
+        if self._has_work() and not self._running:
+            self._running = True
+            threading.Thread(target=self._run, name="rehearsal", daemon=True).start()
 
     def _run(self) -> None:
         while (sentence := self._next()) is not None:
             try:
-                self._render(sentence)
+                self._deliver(sentence, self._render(sentence))
             except DeviceFault as fault:
-                self._give_up(fault)
-            except OSError as error:
-                self._give_up(
-                    DeviceFault(Text("Piper could not be started: {reason}.", reason=reason(error)))
-                )
+                self._dismiss_piper()
+                self._deliver(sentence, fault)
 
     def _next(self) -> str | None:
-        if not self._waiting:
+        with self._changed:
+            self._changed.wait_for(lambda: self._stopped or self._has_work(), LINGER_S)
+            if self._has_work():
+                return next(iter(self._awaited or self._planned))
             self._dismiss_piper()
-        with self._lock:
-            if self._waiting:
-                return self._waiting.popleft()
             self._running = False
             return None
 
-    def _render(self, sentence: str) -> None:
-        piper = self._piper = self._piper or Piper(self.cache.model, in_background=True)
+    def _render(self, sentence: str) -> Samples:
         try:
-            samples = piper.render(sentence)
-        except DeviceFault:
-            # One odd name must not cost everyone the voice.
-            self._dismiss_piper()
-            self._unspeakable.add(sentence)
-            self._failures_running += 1
-            if self._failures_running >= _MAX_FAILURES_RUNNING:
-                raise
-        else:
-            self._failures_running = 0
-            self.cache.put(sentence, samples)
+            self._piper = self._piper or Piper(
+                self.cache.model, self.cache.speed, in_background=True
+            )
+        except OSError as error:
+            cause = Text("Piper could not be started: {reason}.", reason=reason(error))
+            raise DeviceFault(cause) from error
+        return self._piper.render(sentence)
 
-    def _give_up(self, fault: DeviceFault) -> None:
-        self.fault = fault
-        self.stop()
+    def _deliver(self, sentence: str, outcome: Samples | DeviceFault) -> None:
+        with self._changed:
+            clip = self._awaited.pop(sentence, None)
+            if clip is None and sentence not in self._planned:
+                return
+            self._planned.pop(sentence, None)
+            self._not_to_store &= {sentence, *self._awaited}
+            if isinstance(outcome, DeviceFault):
+                self._failures_running += 1  # one odd name must not cost everyone the voice
+                if self.is_broken:
+                    self.fault, self._planned = outcome, {}
+                if clip:
+                    clip.set_exception(outcome)
+                return
+            self._failures_running = 0
+            if clip:
+                clip.set_result(outcome)
+            try:
+                if sentence not in self._not_to_store:
+                    self.cache.put(sentence, outcome)
+            except DeviceFault as fault:  # it can still speak, though each sentence must wait
+                self.fault, self._planned = fault, {}
 
     def _dismiss_piper(self) -> None:
         piper, self._piper = self._piper, None

@@ -5,6 +5,7 @@ more that it is alive. Opening and closing can hang, so they happen on threads o
 """
 
 import atexit
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ from piranha_firmware.ports import Clock
 from piranha_firmware.table.inputs import Health
 from piranha_firmware.voice import mixer
 from piranha_firmware.voice.audio import RATE_HZ, Samples
+from piranha_firmware.voice.loudness import Wave
 from piranha_firmware.voice.outputs import Feed, Output, Stream
 from piranha_rules.text import Text
 
@@ -26,6 +28,10 @@ RETRY_S = 5.0
 LEVEL_EVERY_S = 2.0  # shorter than a countdown, so that a wholly silent one cannot end in a pull
 _TEND_EVERY_S = 0.5
 _CLOSE_TIMEOUT_S = 0.5
+_DUCKED = 0.35  # a theme's share of its level while there is speech
+_DUCKING_S = 0.15  # from one level to the other
+_FADE_FRAMES = RATE_HZ // 100
+_KNEE = 0.9 * 32767  # only a sum of sounds gets above this
 _LIVE = (Health.STARTING, Health.WORKING)
 
 
@@ -44,6 +50,9 @@ class Speaker:
         self._clips: deque[Future[Samples]] = deque()
         self._played_frames = 0  # of the first clip
         self._over: Samples = np.zeros(0, np.int16)  # still to be mixed in
+        self._themes: set[Future[Samples]] = set()  # those of the clips that take no time
+        self._theme: Samples = np.zeros(0, np.int16)  # the rest of the one that is playing
+        self._theme_gain = 1.0
         self._health = Health.STARTING
         self._has_worked = False
         self._output_name: str = Text("the sound output")
@@ -84,11 +93,18 @@ class Speaker:
     def busy(self) -> bool:
         return self.available and bool(self._clips)
 
-    def play(self, clip: Future[Samples]) -> None:
-        """Queue a clip, which may still be in the making."""
+    @property
+    def queued(self) -> list[Future[Samples]]:
+        with self._lock:
+            return list(self._clips)
+
+    def play(self, clip: Future[Samples], *, beneath: bool = False) -> None:
+        """Queue a clip, which may still be in the making. One may play `beneath` the next ones."""
         with self._lock:
             if self.available:
                 self._clips.append(clip)
+                if beneath:
+                    self._themes.add(clip)
 
     def play_over(self, samples: Samples) -> None:
         """Mix a short sound into whatever is playing."""
@@ -97,14 +113,19 @@ class Speaker:
                 self._over = samples
 
     def played_s(self, clip: Future[Samples]) -> float:
-        """How far this clip has got, while it is the one that is playing."""
+        """How far this clip has got, which is for ever once it is over."""
         with self._lock:
-            return self._played_frames / RATE_HZ if self._clips and self._clips[0] is clip else 0.0
+            if clip not in self._clips:
+                return math.inf
+            return self._played_frames / RATE_HZ if self._clips[0] is clip else 0.0
 
     def hush(self) -> None:
         with self._lock:
             while self._clips:
                 self._clips.pop().cancel()
+            self._themes.clear()
+            last = self._theme[:_FADE_FRAMES]  # or it would end with a click
+            self._theme = np.asarray(last * np.linspace(1, 0, len(last)), np.int16)
             self._played_frames = 0
 
     def close(self) -> None:
@@ -189,7 +210,7 @@ class Speaker:
 
         def feed(frames: int) -> bytes:
             nonlocal fed_frames
-            block = np.zeros(frames, np.int16)
+            block = np.zeros(frames)
             with self._lock:
                 if self._feeding is feed and not self._closed.is_set():
                     self._deadline_s = self._clock.now_s() + STALL_S
@@ -201,19 +222,27 @@ class Speaker:
                         self._mix_in(block)
             fed_frames += frames
             # Squared, so that equal steps of the setting sound about equal.
-            return (block * (self.volume / 100) ** 2).astype(np.int16).tobytes()
+            return _unclipped(block * (self.volume / 100) ** 2).tobytes()
 
         self._feeding = feed
         return feed
 
-    def _mix_in(self, block: Samples) -> None:
+    def _mix_in(self, block: Wave) -> None:
         piece, self._over = self._over[: len(block)], self._over[len(block) :]
-        block[: len(piece)] = np.clip(block[: len(piece)] + piece.astype(np.int32), -32767, 32767)
+        block[: len(piece)] += piece
+        piece, self._theme = self._theme[: len(block)], self._theme[len(block) :]
+        step = len(block) / RATE_HZ / _DUCKING_S * (-1 if self._clips else 1)
+        was, self._theme_gain = self._theme_gain, min(max(self._theme_gain + step, _DUCKED), 1.0)
+        block[: len(piece)] += piece * np.linspace(was, self._theme_gain, len(piece))
 
-    def _fill(self, block: Samples) -> None:
+    def _fill(self, block: Wave) -> None:
         while len(block) and self._clips and self._clips[0].done():
             clip = self._clips[0]
-            samples = block[:0] if clip.cancelled() or clip.exception() else clip.result()
+            samples = self._over[:0] if clip.cancelled() or clip.exception() else clip.result()
+            if clip in self._themes:
+                self._themes.remove(clip)
+                self._theme, samples = samples, samples[:0]
+                self._theme_gain = _DUCKED if len(self._clips) > 1 else 1.0
             piece = samples[self._played_frames :][: len(block)]
             block[: len(piece)] = piece
             block = block[len(piece) :]
@@ -221,3 +250,10 @@ class Speaker:
             if self._played_frames == len(samples):
                 self._clips.popleft()
                 self._played_frames = 0
+
+
+def _unclipped(block: Wave) -> Samples:
+    """Bends what is above the knee, so that it never reaches full scale."""
+    room = 32000 - _KNEE
+    over = np.maximum(np.abs(block) - _KNEE, 0)
+    return np.asarray(block - np.sign(block) * (over - room * np.tanh(over / room)), np.int16)

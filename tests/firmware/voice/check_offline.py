@@ -11,7 +11,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from piranha_firmware.voice.install import DEFAULT_VOICES, install_voice
+from piranha_firmware.voice.install import DEFAULT_VOICES
+from piranha_firmware.voice.shelf import Shelf
 from tests.needs import lacking, need_namespace, need_program
 
 SETTINGS = """
@@ -23,10 +24,13 @@ WATCHED_S = 15  # of Piper's work; left to itself, onnxruntime reports well with
 
 
 @pytest.fixture
-def data(tmp_path):
+def data(tmp_path, hub, monkeypatch):
     if not find_spec("piper"):
         lacking("the piper extra")
-    install_voice(DEFAULT_VOICES["en"], tmp_path)
+    monkeypatch.delenv("HF_HUB_OFFLINE")
+    monkeypatch.delitem(sys.modules, "huggingface_hub")  # the real one, and not the stand-in
+    Shelf(tmp_path).provide("auto", "en").join()
+    assert Shelf(tmp_path).chosen("auto", "en") == DEFAULT_VOICES["en"]
     (tmp_path / "settings.toml").write_text(SETTINGS)
     return tmp_path
 
@@ -44,11 +48,11 @@ def test_play_with_the_natural_voice_tries_no_outside_connection(data):
         env={**plain, "HOME": str(data)},
     ) as game:
         give_up_s = time.monotonic() + 120
-        while not any(data.glob("voice/cache-*/*.wav")) and time.monotonic() < give_up_s:
+        while not any(data.glob("voice/cache-*/*.ogg")) and time.monotonic() < give_up_s:
             time.sleep(0.2)
         for _ in range(WATCHED_S // 3):
             os.write(game.stdin.fileno(), b"\n")
             time.sleep(3)
-    assert any(data.glob("voice/cache-*/*.wav"))
+    assert any(data.glob("voice/cache-*/*.ogg"))
     assert '"piper"' in calls.read_text()
     assert [call for call in calls.read_text().splitlines() if "AF_INET" in call] == []

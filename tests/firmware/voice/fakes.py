@@ -13,6 +13,7 @@ from piranha_firmware.settings.schema import Sound as SoundSettings
 from piranha_firmware.voice.aloud import AloudVoice
 from piranha_firmware.voice.audio import RATE_HZ, encode
 from piranha_firmware.voice.outputs import PERIOD_MS
+from piranha_firmware.voice.piper import choose_model, models_folder
 from piranha_firmware.voice.speaker import Speaker
 
 PERIOD_FRAMES = RATE_HZ * PERIOD_MS // 1000
@@ -26,16 +27,19 @@ if os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
     sys.exit("onnxruntime would report to Microsoft")
 if open(model).read() == "broken":
     sys.exit("cannot load the model")
-hum = [int(9000 * math.sin(2 * math.pi * {PIPER_HZ} * n / 16000)) for n in range(1600)]
+frames = round(1600 * float(sys.argv[sys.argv.index("--length-scale") + 1]))
+hum = [int(9000 * math.sin(2 * math.pi * {PIPER_HZ} * n / 16000)) for n in range(frames)]
 for line in sys.stdin:
     if "Unspeakable" in line:
         sys.exit("no audio")
+    while os.path.exists(os.environ["PIPER_LOG"] + "-busy"):
+        time.sleep(0.005)
     with open(os.environ["PIPER_LOG"], "a") as log:
         log.write(f"{{os.getpid()}} {{line}}")
     path = f"{{folder}}/{{time.monotonic_ns()}}.wav"
     with wave.open(path, "wb") as wav:
         wav.setparams((1, 2, 16000, 0, "NONE", ""))
-        wav.writeframes(struct.pack("<1600h", *hum))
+        wav.writeframes(struct.pack(f"<{{frames}}h", *hum))
     print("INFO:__main__:Wrote", path, file=sys.stderr, flush=True)
 """
 
@@ -77,6 +81,11 @@ def put_model(folder, name="en_US-test-low", weights="weights"):
     return folder
 
 
+def installed(data, name="en_US-test-low", **options):
+    put_model(models_folder(data) / name, name, **options)
+    return choose_model(name, name[:2], data)
+
+
 class FakePiper:
     def __init__(self, folder, monkeypatch):
         (folder / "piper").mkdir(parents=True)
@@ -84,6 +93,7 @@ class FakePiper:
         (folder / "piper/__main__.py").write_text(_PIPER_MAIN)
         self._log = folder / "log"
         self._log.touch()
+        self.busy = folder / "log-busy"  # while this file exists, no sentence is finished
         monkeypatch.syspath_prepend(folder)
         monkeypatch.setenv("PYTHONPATH", str(folder))
         monkeypatch.setenv("PIPER_LOG", str(self._log))

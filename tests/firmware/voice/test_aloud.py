@@ -54,7 +54,7 @@ def test_a_rattle_is_in_the_very_next_block_even_while_a_synthesiser_is_busy(roo
 
 def test_hush_silences_the_very_next_block(room):
     here = room().warm_up()
-    here.voice.say((Sound.FANFARE, ROLL))
+    here.voice.say((Sound.SUSPENSE, ROLL))
     assert here.pull().any()
     assert here.voice.speaking
     here.voice.hush()
@@ -64,9 +64,9 @@ def test_hush_silences_the_very_next_block(room):
 
 def test_speaking_follows_the_sound_and_not_the_estimate(room):
     here = room().warm_up()
-    here.voice.say((river.GET_READY(),))
+    here.voice.say((table.SAME_OTHER_WAY(),))
     wait_until(lambda: here.pull().any())
-    for _ in range(30):  # the hum and its pause take 0.3 s; the words would take seven
+    for _ in range(30):  # the hum and its pause take 0.3 s; the words would take two
         here.pull()
     assert not here.voice.speaking
 
@@ -113,7 +113,7 @@ def test_a_card_that_turns_up_late_is_used(room):
     here.cards.append(here.card)
     here.warm_up()
     assert here.voice.health is Health.WORKING
-    assert here.voice.detail == "espeak-ng on the test card."
+    assert here.voice.detail.startswith("espeak-ng on the test card.")
 
 
 def test_a_better_card_takes_over_between_lines(room):
@@ -160,7 +160,7 @@ def test_an_output_that_hangs_while_opening_holds_nothing_up(room):
 
 def test_a_speaker_that_stalls_in_mid_line_hands_over_to_the_captions(room):
     here = room().warm_up()
-    here.voice.say((Sound.FANFARE, ROLL))
+    here.voice.say((Sound.SUSPENSE, ROLL))
     here.pull()
     here.clock.sleep(STALL_S + 0.1)
     assert (here.voice.health, here.voice.speaking) == (Health.FAULTY, True)
@@ -194,6 +194,13 @@ def test_a_broken_espeak_is_a_fault_until_it_speaks_again(room, programs, monkey
     put_espeak(programs)
     assert pitch_hz(here.hear(ROLL)) == ESPEAK_HZ
     assert here.voice.health is Health.WORKING
+
+
+def test_a_line_that_fails_in_a_way_that_nobody_foresaw_is_a_fault_too(room, monkeypatch):
+    here = room().warm_up()
+    monkeypatch.setattr(espeak, "render", lambda *_: [][0])
+    assert not here.hear(table.HANDS_BACK()).any()
+    assert here.voice.health is Health.FAULTY
 
 
 def test_a_closed_voice_lets_go_of_the_card_and_still_captions(room):

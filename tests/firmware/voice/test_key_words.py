@@ -21,7 +21,7 @@ LINE = np.resize(tone(500), 2 * RATE_HZ)
 def answerable_after_s(here, *speech):
     """Of sound that has come out of the speaker."""
     here.voice.say(speech)
-    wait_until(lambda: all(clip.done() for clip in here.speaker._clips))
+    wait_until(lambda: all(clip.done() for clip in here.speaker.queued))
     frames = 0
     while here.voice.speaking and not here.voice.key_word_spoken:
         frames += len(here.pull())
@@ -30,7 +30,7 @@ def answerable_after_s(here, *speech):
 
 @pytest.fixture
 def here(room, monkeypatch):
-    monkeypatch.setattr(espeak, "render", lambda _text, _language: LINE)
+    monkeypatch.setattr(espeak, "render", lambda *_: LINE)
     return room().warm_up()
 
 
@@ -40,6 +40,17 @@ def test_the_key_word_is_timed_by_what_the_speaker_has_played(here):
 
 def test_a_line_with_no_key_word_is_heard_whole(here):
     assert answerable_after_s(here, ROLL, river.LOADED(count=2)) >= 4
+
+
+def test_a_question_may_be_answered_from_its_key_word_or_else_from_its_whistle(here):
+    assert answerable_after_s(here, table.EVERYONE_IN(), Sound.TAP_NOW) == pytest.approx(
+        2, abs=0.05
+    )
+    here.hear()
+    assert answerable_after_s(here, table.WHO(player="green"), Sound.TAP_NOW) < 1
+    while here.voice.speaking:
+        assert here.voice.key_word_spoken
+        here.pull()
 
 
 def test_a_family_recording_is_heard_whole_even_once_the_line_is_known(here, data):

@@ -62,7 +62,7 @@ def test_piper_gives_way_on_windows_by_its_priority_class(piper, tmp_path, monke
     model = read_model(put_model(tmp_path) / "en_US-test-low.onnx")
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.delattr(os, "setpriority")
-    monkeypatch.setattr(subprocess, "IDLE_PRIORITY_CLASS", 0x40, raising=False)
+    monkeypatch.setattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0x40, raising=False)
     monkeypatch.setattr(subprocess, "Popen", started := Mock())
     Piper(model, in_background=True)._folder.cleanup()
     assert started.call_args.kwargs["creationflags"] == 0x40

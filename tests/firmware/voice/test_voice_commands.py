@@ -1,38 +1,27 @@
 import os
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
+import miniaudio
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from piranha_firmware.cli import voice as commands
-from piranha_firmware.errors import UserError
+from piranha_firmware.errors import DeviceFault, UserError
 from piranha_firmware.table import lines as table
 from piranha_firmware.voice import check, outputs
+from piranha_firmware.voice.audio import RATE_HZ
 from piranha_firmware.voice.install import install_voice, licence_notice
+from piranha_firmware.voice.loudness import lufs
 from piranha_firmware.voice.piper import choose_model, models_folder
 from piranha_rules.cues import Script, Sound
 from tests.firmware.voice.fakes import put_model
+from tests.needs import need_program
 
 
 def run(*arguments):
     return CliRunner().invoke(commands.voice, map(str, arguments), catch_exceptions=False).output
-
-
-@pytest.fixture
-def hub(tmp_path, monkeypatch):
-    """A folder that stands in for the model hub's repository."""
-
-    def hf_hub_download(repo_id, filename, *, local_dir):
-        content = (tmp_path / repo_id / filename).read_bytes()
-        Path(local_dir, filename).parent.mkdir(parents=True, exist_ok=True)
-        Path(local_dir, filename).write_bytes(content)
-        return str(Path(local_dir, filename))
-
-    client = SimpleNamespace(hf_hub_download=hf_hub_download)
-    monkeypatch.setitem(sys.modules, "huggingface_hub", client)
-    return tmp_path / "rhasspy/piper-voices"
 
 
 def test_install_fetches_the_default_shows_its_licence_and_prepares(piper, hub, data, monkeypatch):
@@ -46,8 +35,8 @@ def test_install_fetches_the_default_shows_its_licence_and_prepares(piper, hub, 
 
     output = run("install", "--data", data, "--config", data / "german.toml")
     assert "Installed de_DE-thorsten-medium.\nIts model card says:\n  License: CC0\n" in output
-    assert piper.sentences[1:] == ["Tschüss!", "Bis zum nächsten Mal."]
-    assert len(list(data.glob("voice/cache-1/*.wav"))) == 2
+    assert piper.sentences[1:] == ["Tschüss!"]
+    assert len(list(data.glob("voice/cache-2/*.ogg"))) == 1
 
     (place / "de_DE-thorsten-medium.onnx").unlink()  # a second time needs no hub
     assert 'set sound.language to "de"' in run("install", "de_DE-thorsten-medium", "--data", data)
@@ -61,6 +50,13 @@ def test_a_folder_installs_even_if_notepad_saved_its_description(piper, tmp_path
     assert model == choose_model("auto", "en", data)
     assert Path(f"{model.path}.json").read_text() == text
     assert "No licence came with this voice" in licence_notice(model)
+
+
+def test_what_a_power_cut_left_of_an_install_is_cleared_and_quick_prepares_nothing(piper, data):
+    (left := models_folder(data) / ".installing-x").mkdir(parents=True)
+    os.utime(left, (0, 0))
+    run("install", "--quick", put_model(data.parent / "voice"), "--data", data)
+    assert (left.exists(), piper.sentences) == (False, ["Hello."])
 
 
 def test_a_failed_install_changes_nothing(piper, hub, tmp_path, data):
@@ -96,7 +92,7 @@ def test_what_is_no_voice_is_refused(tmp_path, data, monkeypatch, source, compla
 
 def test_without_piper_nothing_is_fetched(data, monkeypatch):
     monkeypatch.setitem(sys.modules, "piper", None)
-    with pytest.raises(UserError, match="`piper` extra"):
+    with pytest.raises(UserError, match="pip install piper-tts"):
         install_voice("en_US-ljspeech-medium", data)
 
 
@@ -126,3 +122,46 @@ def test_install_syncs_only_what_is_open_for_writing_as_windows_demands(
 ):
     monkeypatch.setattr(os, "fsync", lambda handle: os.write(handle, b""))
     assert install_voice(str(put_model(tmp_path / "voice")), data).name == "en_US-test-low"
+
+
+def test_on_a_pi_the_cure_for_a_missing_piper_is_the_installers(data, monkeypatch):
+    monkeypatch.setitem(sys.modules, "piper", None)
+    monkeypatch.setattr(sys, "prefix", "/opt/piranha/current")
+    with pytest.raises(UserError, match="card --natural-voice") as refusal:
+        install_voice("en_US-ljspeech-medium", data)
+    assert "pip " not in str(refusal.value)
+
+
+def test_a_whole_game_is_saved_at_the_loudness_of_a_toy_with_nothing_clipped(data, tmp_path):
+    need_program("espeak-ng")
+    data.mkdir()
+    (data / "settings.toml").write_text('sound.voice = "espeak"\npiranha.yellow_fish = 1\n')
+    transcript = run("render", tmp_path / "game.wav", "--data", data).splitlines()
+    sound = np.asarray(miniaudio.wav_read_file_s16(str(tmp_path / "game.wav")).samples, np.int16)
+    minutes, seconds = transcript[-1].split()[0].split(":")
+    assert len(sound) / RATE_HZ == pytest.approx(60 * int(minutes) + float(seconds), abs=0.1)
+    assert any("Hooray" in line for line in transcript)
+    assert -19 < lufs(sound) < -15
+    assert np.abs(sound.astype(int)).max() < 0.95 * 32767
+    assert sorted(path.name for path in data.iterdir()) == ["settings.toml"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["settings.toml"], "ends in .wav"),
+        (["nowhere/game.wav"], "a folder that exists"),
+        (["game.wav", "--players", 9], "from 2 to 4"),
+    ],
+)
+def test_a_game_that_cannot_be_saved_is_not_begun(data, monkeypatch, arguments, complaint):
+    monkeypatch.chdir(data.parent)
+    with pytest.raises(UserError, match=complaint):
+        run("render", *arguments, "--data", data)
+
+
+def test_a_game_that_nothing_can_speak_is_not_saved(programs, data, tmp_path):
+    (programs / "espeak-ng").unlink()
+    with pytest.raises(DeviceFault, match="espeak-ng is not installed"):
+        run("render", tmp_path / "game.wav", "--data", data)
+    assert not (tmp_path / "game.wav").exists()

@@ -1,0 +1,48 @@
+"""A voice, a speed or a name, for a parent to hear on the page. Nothing of it is stored."""
+
+import contextlib
+from pathlib import Path
+
+import numpy as np
+
+from piranha_firmware.errors import UserError
+from piranha_firmware.settings.schema import Sound as SoundSettings
+from piranha_firmware.table import lines
+from piranha_firmware.voice import espeak
+from piranha_firmware.voice.audio import Samples, encode
+from piranha_firmware.voice.name_book import NameBook
+from piranha_firmware.voice.names import pronounced
+from piranha_firmware.voice.phrasebook import Phrasebook
+from piranha_firmware.voice.piper import Piper, choose_model
+from piranha_firmware.voice.shelf import ESPEAK, shelf_of
+from piranha_firmware.voice.splicing import spliced
+from piranha_rules.cues import Cue
+from piranha_rules.text import Text
+
+_ANY_COLOUR = {"player": "green"}
+
+
+def audition(settings: SoundSettings, data_folder: Path, name: str = "") -> bytes:
+    """A WAV file. It takes seconds, and raises UserError or DeviceFault."""
+    book = NameBook(data_folder)
+    if name and not pronounced(book, name):
+        raise UserError(Text("The voice cannot say this name, so it says the child's colour."))
+    cues = [Cue(lines.ROLL, _ANY_COLOUR, name=name)]
+    if not name:
+        cues = [lines.HELLO(), *cues, lines.HANDS_BACK()]
+    phrasebook = Phrasebook(settings.language, pronounce=lambda name: pronounced(book, name))
+
+    with contextlib.ExitStack() as stack:
+        piper = None
+        chosen = shelf_of(data_folder).chosen(settings.voice, settings.language)
+        if chosen != ESPEAK and (model := choose_model(chosen, settings.language, data_folder)):
+            piper = stack.enter_context(contextlib.closing(Piper(model, settings.speed)))
+
+        def speak(sentence: str) -> Samples:
+            if piper:
+                return piper.render(sentence)
+            return espeak.render(sentence, settings.language, settings.speed)
+
+        phrases = map(phrasebook.phrase, cues)
+        clips = [spliced(each, speak, settings.speed, book).samples for each in phrases]
+    return encode(np.concatenate(clips))
