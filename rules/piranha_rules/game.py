@@ -70,7 +70,10 @@ class Arrange:
     unseen: Choose  # asked when the camera cannot help
     on_tap: Choice | None = None  # instead of moving anything
     in_story: bool = False  # the prompt is not said again if it was just told with the last fact
-    if_stuck: Choice | None = None  # offered with a nudge, in case the move cannot be made
+    if_stuck: Choice | None = None  # offered after a nudge, in case the move cannot be made
+    news: Speech = ()  # said once, before the prompt
+    # Further steps. With no camera they are said one by one, and with one the tray prompts them.
+    then: Speech = ()
 
 
 NOTHING_TO_ARRANGE = Arrange((), None, lambda _odds: (), NOTHING_TO_ASK)
@@ -138,6 +141,7 @@ class Opening:
     briefing: tuple[Cue, ...] = ()
     roll_off: RollOff | None = None
     variants: Mapping[str, Cue] = field(default_factory=dict)  # each with its question
+    confirmations: Mapping[str, Cue] = field(default_factory=dict)  # said once a variant is chosen
     # In this variant, or "" for the published rules, between these players.
     allows_head_start: Callable[[str, Sequence[str]], bool] = lambda _variant, _players: False
 

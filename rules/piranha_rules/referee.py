@@ -45,6 +45,8 @@ class Partial:
     """On the way to a legal layout. `nudge` is for when it has stayed so too long."""
 
     nudge: Speech
+    step: Speech = ()  # the one next thing to do, for a child who is being led
+    spot: str = ""  # as for a foul
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,13 @@ class Legal:
 @dataclass(frozen=True)
 class Foul:
     reason: str
-    speech: Speech  # the reason, then the one next thing to put right
+    speech: Speech  # the one next thing to do
     wrongs: int = 1  # how many things there are to put right
     doubts: tuple[Fact, ...] = ()  # kept in place of the call, where the game must ask first
+    why: Speech = ()  # said once, before the first step
+    # Where the piece lies that the first cue points out. One that was just put there needs no cue.
+    spot: str = ""
+    distance: int = 0  # from a right layout. A step that lessens it, or `wrongs`, was done well.
 
 
 Verdict = Quiet | Partial | Unproven | Legal | Foul

@@ -67,27 +67,39 @@ def test_part_of_a_move(roll, seen, nudge):
 @pytest.mark.parametrize(
     ("roll", "seen", "reason", "fix"),
     [
-        ("1", "..../..../.YG./..../G...", "diagonal", ["back_by"]),
-        ("1", "..../..../.Y../..../GG..", "backward", ["back_by"]),
-        ("2", "..../.G../.Y../..../G...", "jumped", ["back_by"]),
-        ("1", "..../..../.Y../...G/G...", "too far", ["back_by"]),
-        ("1", "..../..../.Y.G/.G../G...", "too far", ["back_off"]),
-        ("1", "..../.Y../..../.G../G...", "someone else's fish", ["back_at"]),
-        ("1", "..../..../.Y../.G../G..Y", "someone else's fish", ["back_off"]),
-        ("1", "..../..../.G../.Y../G...", "someone else's fish", ["back_off"]),
-        ("1", "..../..../.Y../..G./.G..", "two fish moved", ["pick_front", "put_by"]),
-        ("1", "..../..../..../.G../G...", "another player's fish missing", ["back_at"]),
-        ("1", "x.../..../.Y../.G../G...", "a space is flipped", []),
+        ("1", "..../..../.YG./..../G...", "diagonal", "pick_front step_back"),
+        ("1", "..../..../.Y../..../GG..", "backward", "pick_by_lever step"),
+        ("2", "..../.G../.Y../..../G...", "jumped", "pick_front step_back"),
+        ("1", "..../..../.Y../...G/G...", "too far", "pick_front step_from_lever"),
+        ("1", "..../..../.Y.G/.G../G...", "too far", "pick_front step_back"),
+        ("1", "..../.Y../..../.G../G...", "someone else's fish", "pick_only step_back"),
+        ("1", "..../..../.Y../.G../G..Y", "someone else's fish", "pick_back take_off"),
+        ("1", "..../..../.G../.Y../G...", "someone else's fish", "pick_front take_off"),
+        ("1", "..../..../.Y../..G./.G..", "two fish moved", "pick_front step_from_lever"),
+        ("1", "..../..../..../.G../G...", "another player's fish missing", "fetch put_in_row"),
+        ("1", "x.../..../.Y../.G../G...", "a space is flipped", "flip_back"),
     ],
 )
 def test_a_wrong_position_has_its_reason_and_one_thing_to_put_right(roll, seen, reason, fix):
     found = verdict(game(RIVER, roll), seen)
-    assert (found.reason, keys(found.speech)[1:]) == (reason, fix)
+    assert (found.reason, keys(found.speech)) == (reason, fix.split())
 
 
-def test_a_fix_is_given_by_a_landmark():
-    put = verdict(game(RIVER, "1"), "..../..../.YG./..../G...").speech[-1]
-    assert put.values == {"colour": "green", "side": "behind", "neighbour": "yellow"}
+def test_a_fallen_fish_is_put_back_by_a_landmark():
+    put = verdict(game("..../.G../.Y../..../....", "1"), "..../.G../..../..../....").speech[-1]
+    assert (keys([put]), put.values) == (["put_behind"], {"colour": "green"})
+
+
+def test_no_step_leads_a_fish_to_where_it_would_seem_to_have_swum():
+    put = verdict(game("..../..../.G../..../....", "1"), BARE).step[-1]
+    assert put.values["row"] != "middle_row"
+
+
+def test_a_new_fish_on_the_space_that_the_last_mover_left_is_not_taken_for_theirs():
+    record = game("..../..../..G./..../....", "2")
+    record.add((Moved("green", "c3", "c5"),))
+    found = verdict(record, "..G./..../..Y./..../....")
+    assert (found.reason, found.speech[0].values) == ("moved before the roll", {"colour": "yellow"})
 
 
 def test_sideways_is_a_foul_when_the_house_says_forward_only():
@@ -133,7 +145,7 @@ def test_a_count_that_shadows_had_already_raised_is_no_arrival():
 
 def test_a_leap_into_the_safe_area_is_fetched_back_from_there():
     found = verdict(game(RIVER, "1"), "..../..../.Y../..../G...", safe=1)
-    assert keys(found.speech) == ["too_far", "back_by"]
+    assert keys((*found.why, *found.speech)) == ["too_far", "fetch_from_safe"]
 
 
 def test_the_mover_may_change_to_another_result_until_the_next_roll():
@@ -150,7 +162,7 @@ def test_the_mover_may_change_to_another_result_until_the_next_roll():
 
 def test_the_computers_fish_goes_only_where_the_computer_said():
     record = game("..../..../..../..../G...", "1", computers={"green": "best"})
-    assert keys(record.ask.prompt) == ["number", "my_fish", "pick_only", "step"]
+    assert keys(record.ask.prompt) == ["pick_only", "step"]
     assert isinstance(verdict(record, "..../..../..../G.../...."), Legal)
     assert isinstance(verdict(record, "..../..../..../..../.G.."), Foul)
 

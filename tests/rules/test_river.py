@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 from piranha_rules.facts import Left, Rolled, Started, Won
 from piranha_rules.game import Arrange, Release, Roll
 from piranha_rules.record import Record
-from piranha_rules.referee import Foul, Legal, judge
+from piranha_rules.referee import Legal, judge
 from piranha_rules.river.board import Move, write_river
 from piranha_rules.river.facts import Amended, Attacked, Blocked, Moved, Swam, Tidied
 from piranha_rules.river.game import PIRANHA_PANIC
-from piranha_rules.river.lines import LANES, ROWS
-from tests.rules.positions import BARE, COLOURS, SPACES, game, keys, odds_of, random_position
+from tests.rules.positions import BARE, COLOURS, game, keys, odds_of
 
 
 def river(record):
@@ -188,53 +187,8 @@ def test_every_game_ends_with_every_legal_move_accepted_and_no_fish_lost(rules, 
     pytest.fail("the game did not end")
 
 
-def obey(fish, speech):
-    """Do as a child would who knows nothing but the words."""
-    sides = {"behind": (0, -1), "in_front_of": (0, 1), "lever_side_of": (1, 0)}
-    fish, take, put = dict(fish), speech[1], speech[-1]
-
-    def place(cue):
-        return "abcd"[LANES.index(cue.values["lane"])] + str(ROWS.index(cue.values["row"]) + 1)
-
-    colour = take.values["colour"]
-    mine = sorted((space for space in fish if fish[space] == colour), key=lambda s: s[1])
-    match keys([take]):
-        case ["pick_only" | "back_at" | "back_by" | "back_off"]:
-            (space,) = mine
-            del fish[space]
-        case ["pick_front" | "pick_back" as end]:
-            del fish[mine[-1 if end == "pick_front" else 0]]
-        case ["pick_at"]:
-            assert fish.pop(place(take)) == colour
-    if "side" in put.values:
-        neighbour = put.values.get("neighbour", put.values["colour"])
-        (landmark,) = (space for space in fish if fish[space] == neighbour)
-        dx, dy = sides.get(put.values["side"], (-1, 0))
-        target = chr(ord(landmark[0]) + dx) + str(int(landmark[1]) + dy)
-    else:
-        target = place(put) if "row" in put.values else None
-    assert target not in fish
-    return fish | ({target: colour} if target else {})
-
-
-def test_following_the_instructions_always_brings_the_river_back():
-    chance = random.Random(3)
-    for _ in range(300):
-        recorded, _, _, safe = random_position(chance)
-        record = game(recorded, players=tuple(safe), safe=safe)
-        wanted, watch = record.state.position.fish, record.game.restoring(record.state).watch
-        marbles = [colour for colour in wanted.values() if chance.random() < 0.8]
-        fish = dict(zip(chance.sample(SPACES, len(marbles)), marbles, strict=True))
-        for _ in range(2 * len(wanted)):
-            if fish != wanted:
-                foul = watch.explain({space: fish.get(space, "empty") for space in SPACES})
-                assert isinstance(foul, Foul)
-                fish = obey(fish, foul.speech)
-        assert fish == wanted
-
-
 def test_a_hint_is_the_best_move_in_words():
     record = game("..../..Y./..../..G./G...", "2")
     assert Move("c2", "c4") not in record.state.moves
-    _, pick, step = record.game.hint(record.state)
-    assert (keys([pick]), step.values) == (["pick_back"], {"way": "forward", "count": 2})
+    hint = record.game.hint(record.state)
+    assert (keys(hint), hint[1].values) == (["pick_back", "step"], {"count": 2})

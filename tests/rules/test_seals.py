@@ -50,10 +50,8 @@ def test_the_mouth_that_shuts_is_the_one_that_was_fed():
     record = game()
     roll(record, "fish")
     assert judge(record.ask.watch, mouths("green")).option.facts == (Fed("green"),)
-    assert keys(judge(record.ask.watch, mouths("green", "red")).speech) == [
-        "one_seal_only",
-        "open_again",
-    ]
+    foul = judge(record.ask.watch, mouths("green", "red"))
+    assert keys((*foul.why, *foul.speech)) == ["one_seal_only", "open_again"]
 
 
 def test_only_the_wrong_mouth_is_to_be_put_back():

@@ -76,7 +76,9 @@ def _roll(state: State) -> Roll:
         partial(fouls.legal_part_first, options, partial(fouls.explain_between_turns, state)),
         _interpreter(last or state, state.position),
         partial(safe_area.remark, state.position),
-        partial(safe_area.back_in_the_river, (last or state).position),
+        partial(
+            safe_area.back_in_the_river, (last or state).position, accepted=state.position.fish
+        ),
     )
     follows = state.has_real_die and state.known and state.phase is Phase.ROLL
     return Roll(
@@ -154,8 +156,11 @@ def _swim(state: State) -> Arrange:
     home = Choice("home", lines.GOT_HOME(colour=player), (Swam(player, home=True),), make_sure)
     unseen = Choose((), (home,) * state.could_get_home, (Swam(player, home=False),))
     adopt = partial(_as_it_is, state, True)
+    is_computer = player in state.started.computers
+    news = (lines.NUMBER(count=state.roll), lines.MY_FISH()) if is_computer else ()
+    prompt, then = _directions(state) if is_computer else (_swim_prompt(state), ())
     if not state.known:
-        return Arrange(_swim_prompt(state), None, adopt, unseen)
+        return Arrange(prompt, None, adopt, unseen, news=news)
     options = _options(state, state.allowed_moves, Moved)
     watch = Watch(
         layout_of(position.fish),
@@ -165,27 +170,31 @@ def _swim(state: State) -> Arrange:
         partial(safe_area.remark, position),
         partial(safe_area.back_in_the_river, position),
     )
-    may_pass = state.rules.passing and player not in state.started.computers
+    may_pass = state.rules.passing and not is_computer
     stay_put = Choice("pass", lines.MAY_PASS(), (Skipped(player),)) if may_pass else None
-    return Arrange(_swim_prompt(state), _doubting(state, watch), adopt, unseen, stay_put)
+    return Arrange(prompt, _doubting(state, watch), adopt, unseen, stay_put, news=news, then=then)
+
+
+def _directions(state: State) -> tuple[Speech, Speech]:
+    """For the computer's move, or a child's best one: the first step, and those that follow."""
+    if not state.known:
+        return (lines.ANY_FORWARD(colour=state.turn, count=state.roll),), ()
+    return directions(state.position.fish, state.turn, state.moves[best_move(state.allowed_moves)])
 
 
 def _swim_prompt(state: State) -> Speech:
     player, roll, position = state.turn, state.roll, state.position
-    if player in state.started.computers:
-        if not state.known:
-            way: Speech = (lines.ANY_FORWARD(colour=player, count=roll),)
-        else:
-            way = directions(position.fish, player, state.moves[state.allowed_moves[0]])
-        return (lines.NUMBER(count=roll), lines.MY_FISH(), *way)
+    call = lines.SWIM(colour=player, count=roll)
+    if state.rules.passing:
+        return (call,)  # the offer to stay put takes up the words that a rule would need
     swimming = bool(position.swimming(player) or (state.unseen_steps or {}).get(player))
     rules = {
-        lines.HOW_TO_ENTER: True,
-        lines.HOW_TO_SWIM: swimming or roll > 1,
-        lines.NO_JUMPING: swimming and roll > 1,
+        lines.HOW_TO_ENTER: not swimming,
         lines.HOW_TO_GET_HOME: state.could_get_home,
+        lines.HOW_TO_SWIM: swimming and not state.rules.forward_only,
+        lines.NO_JUMPING: swimming and roll > 1,
     }
-    return (lines.SWIM(colour=player, count=roll), *(rule() for rule, due in rules.items() if due))
+    return (call, *(rule() for rule, due in rules.items() if due))
 
 
 def _watch_river(state: State, options: tuple[Option, ...] = ()) -> Watch | None:
@@ -292,10 +301,7 @@ def _as_it_is(state: State, ends_turn: bool, odds: Odds) -> Facts:
 def hint(state: State) -> Speech:
     if state.phase is not Phase.SWIM or state.turn in state.started.computers:
         return ()
-    if not state.known:
-        return (lines.TRY_THIS(), lines.ANY_FORWARD(colour=state.turn, count=state.roll))
-    path = state.moves[best_move(state.moves)]
-    return (lines.TRY_THIS(), *directions(state.position.fish, state.turn, path))
+    return _directions(state)[0]
 
 
 def excuses(state: State) -> tuple[Choice, ...]:

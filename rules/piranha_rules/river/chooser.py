@@ -21,5 +21,5 @@ def _gain(move: Move) -> int:
 
 
 def _by_the_bank(move: Move) -> bool:
-    """The outer lanes are the easiest to describe to a child."""
+    """An outer lane leaves the middle of the river to the others."""
     return move.target == SAFE or lane_of(move.target) in (0, 3)

@@ -92,8 +92,9 @@ def interpret(
     for space in SPACES:
         colour = plain[space]
         if recorded := position.fish.get(space):
-            # A fish that seems to change colour is believed only if another has left its place.
-            prior = {colour if colour in on_the_move else recorded: 1.0}
+            # A fish that seems to change colour is believed only if it or another has swum off.
+            is_believed = colour in on_the_move or space not in accepted.fish
+            prior = {colour if colour and is_believed else recorded: 1.0}
         elif colour:
             prior = {colour: 1.0}
         elif space in swum:
@@ -117,7 +118,7 @@ def interpret(
         weighed_more = more * (_LIKELY_ARRIVAL if may_arrive else _UNLIKELY)
         more = weighed_more / max(weighed_more + 1 - more, 1e-12)
         weighed[SAFE] = {SAME: 1 - more, MORE: more}
-    return weighed
+    return {**weighed, **safe_area.extra(accepted, odds)}
 
 
 def _shortest_swims(left: Fish, come: list[str]) -> dict[str, str]:

@@ -30,9 +30,9 @@ _BARE = {**evidence.layout_of({}), SAFE: evidence.SAME}
 
 def _not_ready(seen: Layout) -> Foul:
     if evidence.fish_of(seen):
-        return Foul("fish in the river", (lines.EMPTY_RIVER(),))
+        return Foul("fish in the river", (lines.EMPTY_RIVER(),), distance=2)
     if FLIPPED in seen.values():
-        return Foul("a space is flipped", (lines.FLIP_BACK(),))
+        return Foul("a space is flipped", (lines.FLIP_BACK(),), distance=1)
     return Foul("fish in the safe area", (lines.EMPTY_SAFE(),))
 
 
@@ -59,6 +59,7 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
             Choose((), (Choice("ready", lines.GET_READY(), ()),)),
         ),
         variants=variants.QUESTIONS,
+        confirmations=variants.CONFIRMATIONS,
         allows_head_start=partial(variants.allows_head_start, rules),
     )
 

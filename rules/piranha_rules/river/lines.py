@@ -3,11 +3,7 @@
 from piranha_rules.cues import Script
 from piranha_rules.river.board import COLOURS
 
-# From the bottom row up, and from the far side to the lever side.
 ROWS = ("bottom_row", "second_row", "middle_row", "fourth_row", "top_row")
-LANES = ("far_lane", "inner_far_lane", "inner_lever_lane", "lever_lane")
-SIDES = ("behind", "in_front_of", "lever_side_of", "far_side_of")
-WAYS = ("forward", "toward_lever", "away_from_lever")
 
 SCRIPT = Script("river")
 line, rule = SCRIPT.line, SCRIPT.rule
@@ -40,10 +36,11 @@ BLOCKED = line("blocked", player=COLOURS)  # no fish can move this time
 LITTLE_FISH = line("little_fish")  # the fish face: it only says hello, no swimming
 PIRANHA = line("piranha")  # the piranha face, first roll
 PHEW = line("phew")  # the fish face on the second roll: no attack
-HOW_TO_ENTER = rule("how_to_enter")  # new fish start on the bottom row, which is one space
-HOW_TO_SWIM = rule("how_to_swim")  # forward or sideways, never diagonally
+# Each of these four follows a SWIM line, so it has five words at most.
+HOW_TO_ENTER = rule("how_to_enter")  # new fish start on the bottom row
+HOW_TO_SWIM = rule("how_to_swim")  # forward or sideways
 NO_JUMPING = rule("no_jumping")  # fish never jump over fish
-HOW_TO_GET_HOME = rule("how_to_get_home")  # from the top row, hop over the slots to safety
+HOW_TO_GET_HOME = rule("how_to_get_home")  # this roll can reach the safe area
 HOW_PIRANHAS_WORK = rule("how_piranhas_work")  # the second roll says how many attack
 HOW_TO_START_AGAIN = rule("how_to_start_again")  # eaten fish are fine, and start again
 
@@ -59,40 +56,45 @@ LAST_FISH = line("last_fish", player=COLOURS)  # only one fish to go
 COMEBACK = SCRIPT.flourish("comeback", player=COLOURS)  # was far behind, now leads
 SWAM_ON = line("swam_on")  # the mover changed their move; two or three words
 
-# Directions, for hints and for the computer's fish: one PICK line, then its steps
-MY_FISH = line("my_fish")  # the computer: please swim my fish for me
-TRY_THIS = line("try_this")  # a hint follows
-PICK_NEW = line("pick_new", colour=COLOURS, lane=LANES)  # put a new one on the bottom row, there
-PICK_ONLY = line("pick_only", colour=COLOURS)  # take the only fish of this colour in the river
+# Steps, for corrections, hints and the computer's fish. Each is a line that says which fish, and
+# then one that says what to do with it: together, twelve words at most.
+MY_FISH = line("my_fish")  # the computer: I cannot move my own
+PICK_ONLY = line("pick_only", colour=COLOURS)  # the only fish of this colour in the river
 PICK_FRONT = line("pick_front", colour=COLOURS)  # the one nearest the piranhas
 PICK_BACK = line("pick_back", colour=COLOURS)  # the one nearest the start
-PICK_AT = line("pick_at", colour=COLOURS, row=ROWS, lane=LANES)
-STEP = line("step", way=WAYS, count=(1, 2))  # swim it so many spaces that way
+PICK_MIDDLE = line("pick_middle", colour=COLOURS)  # the one between the other two
+PICK_BY_LEVER = line("pick_by_lever", colour=COLOURS)  # the one nearest the lever's side
+PICK_FAR_SIDE = line("pick_far_side", colour=COLOURS)  # the one furthest from it
+STEP = line("step", count=(1, 2, 3, 4))  # move it forward so many spaces
+STEP_BACK = line("step_back", count=(1, 2, 3, 4))
+STEP_TO_LEVER = line("step_to_lever", count=(1, 2, 3))
+STEP_FROM_LEVER = line("step_from_lever", count=(1, 2, 3))
 STEP_HOME = line("step_home")  # hop it into the safe area
-ANY_FORWARD = line("any_forward", colour=COLOURS, count=(1, 2))  # unseen: front fish forward
+TAKE_OFF = line("take_off")  # it goes off the river
+FETCH = line("fetch", colour=COLOURS)  # find a fish of this colour that is off the river
+PUT_IN_ROW = line("put_in_row", row=ROWS)  # put it anywhere in this row
+PUT_BEHIND = line("put_behind", colour=COLOURS)  # put it just behind the only fish of this colour
+# These are a whole step each.
+PICK_NEW = line("pick_new", colour=COLOURS, count=(1, 2))  # bring one on, as far as this row
+ANY_FORWARD = line("any_forward", colour=COLOURS, count=(1, 2))  # unseen: any fish, forward
+FETCH_FROM_SAFE = line("fetch_from_safe", colour=COLOURS)  # take one out of the safe area
+PUT_BACK = line("put_back")  # after an undo: any fish that moved goes back
+FLIP_BACK = line("flip_back")  # flip the spaces back to blue
 
-# Wrong positions: a kind reason, then one thing to do
+# Why a position is wrong, kindly. A step follows.
 DIAGONAL = line("diagonal")
 BACKWARD = line("backward")
 SIDEWAYS = line("sideways")  # house rule: forward only
 JUMPED = line("jumped")
 TOO_FAR = line("too_far", count=(1, 2))  # the roll was only this
+BOTTOM_ROW_COUNTS = line("bottom_row_counts")  # a new fish went one space too far
 SOMEONE_ELSES = line("someone_elses", colour=COLOURS)  # this turn is for fish of this colour
 TWO_FISH = line("two_fish")  # only one fish swims in a turn
 MISSING = line("missing", colour=COLOURS)  # a fish of this colour has fallen off
+NOT_HOME_YET = line("not_home_yet", colour=COLOURS)  # or has been put into the safe area
 ROLL_FIRST = line("roll_first")  # a fish swam before the roll
 OUT_OF_PLACE = line("out_of_place")  # no blame: the river is not as I remember it
 NOT_MY_MOVE = line("not_my_move")  # the computer's fish wanted to go elsewhere
-PUT_BACK = line("put_back")  # after an undo: any fish that moved goes back
-FLIP_BACK = line("flip_back")  # flip the spaces back to blue
-TAKE_OFF = line("take_off")  # after a PICK line: it goes off the river
-FETCH = line("fetch", colour=COLOURS)  # find a fish of this colour that is off the river
-FETCH_FROM_SAFE = line("fetch_from_safe", colour=COLOURS)  # take one out of the safe area
-PUT_AT = line("put_at", row=ROWS, lane=LANES)  # put it there
-PUT_BY = line("put_by", side=SIDES, colour=COLOURS)  # "Put it just behind the purple fish."
-BACK_AT = line("back_at", colour=COLOURS, row=ROWS, lane=LANES)  # which and where, in one
-BACK_BY = line("back_by", colour=COLOURS, side=SIDES, neighbour=COLOURS)
-BACK_OFF = line("back_off", colour=COLOURS)  # take that fish off the river
 NOT_PLAYING = line("not_playing", colour=COLOURS)  # nobody has this colour
 NOT_YOUR_TURN = line("not_your_turn", player=COLOURS)  # it is this player's
 FISH_MEANS_REST = line("fish_means_rest")  # a fish swam on the fish face
@@ -134,6 +136,9 @@ _TEAM_COUNTS = tuple(range(1, 13))
 TEAM_GAME = line("team_game")  # asks: all together, against the piranhas?
 HARD_TEAM_GAME = line("hard_team_game")  # asks
 QUICK_GAME = line("quick_game")  # asks
+TEAM_CHOSEN = line("team_chosen")  # confirms the choice
+HARD_TEAM_CHOSEN = line("hard_team_chosen")
+QUICK_CHOSEN = line("quick_chosen")
 FIRST_TO = line("first_to", count=(1, 2, 3))  # the first with this many fish home wins
 FIRST_TWO_HOME = line("first_two_home")  # the first two fish home win, of any colour
 HEAD_START = line("head_start", player=COLOURS, count=(1, 2))  # needs only this many

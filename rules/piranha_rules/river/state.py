@@ -126,7 +126,10 @@ class State:
         level, moves = self.started.computers.get(self.turn), self.moves
         if not level:
             return list(moves)
-        return [gentle_move(moves, self.turns_played) if level == GENTLE else best_move(moves)]
+        move = gentle_move(moves, self.turns_played) if level == GENTLE else best_move(moves)
+        # A lane is hard to name, so a new fish may come on in any.
+        alike = (m for m in moves if m.origin == START and row_of(m.target) == row_of(move.target))
+        return [move, *(other for other in alike if other != move and move.origin == START)]
 
     @property
     def could_get_home(self) -> bool:

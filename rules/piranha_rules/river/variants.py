@@ -9,6 +9,11 @@ from piranha_rules.river.house import HouseRules
 
 TEAM, HARD_TEAM, QUICK = "team", "team-hard", "quick"
 QUESTIONS = {TEAM: lines.TEAM_GAME(), QUICK: lines.QUICK_GAME(), HARD_TEAM: lines.HARD_TEAM_GAME()}
+CONFIRMATIONS = {
+    TEAM: lines.TEAM_CHOSEN(),
+    QUICK: lines.QUICK_CHOSEN(),
+    HARD_TEAM: lines.HARD_TEAM_CHOSEN(),
+}
 WHOLE_SET = 3
 
 

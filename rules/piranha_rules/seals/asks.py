@@ -62,6 +62,10 @@ def _level(state: State) -> str:
     return state.started.computers.get(state.turn, "")
 
 
+def _asks_for_hands(state: State) -> Speech:
+    return (lines.FOR_ME(),) if _level(state) else ()
+
+
 def _follow(state: State) -> Follow:
     """With the players' own die, any mouth that moves is a legal turn: each seal is on the die.
 
@@ -83,10 +87,11 @@ def _slide(state: State) -> Arrange:
     seal, slid = state.face, (Slid(state.face),)
     call = (lines.SHUT if state.mouths[seal] == OPEN else lines.OPEN)(seal=seal)
     return Arrange(
-        (call, lines.FOR_ME() if _level(state) else lines.HOW_MOUTHS_WORK()),
+        (call,) if _level(state) else (call, lines.HOW_MOUTHS_WORK()),
         slips.watch(state, (Option(state.mouths_after_sliding(seal), slid),)),
         partial(slips.as_it_is, state, True),
         Choose((), (), slid),
+        news=_asks_for_hands(state),
     )
 
 
@@ -103,9 +108,10 @@ def _feed(state: State) -> Arrange:
         call, unseen = lines.FEED_ANY(), Choose((lines.WHICH_FED(),), (*choices, _RUN_OUT))
     options = tuple(Option(state.mouths_after_sliding(seal), (Fed(seal),)) for seal in seals)
 
-    prompt = (call, lines.FOR_ME() if level else lines.MUST_FEED())
+    prompt = (call, lines.MUST_FEED()) if len(seals) > 1 else (call,)
     adopt = partial(slips.as_it_is, state, False)
-    return Arrange(prompt, slips.watch(state, options), adopt, unseen, if_stuck=_RUN_OUT)
+    watch, news = slips.watch(state, options), _asks_for_hands(state)
+    return Arrange(prompt, watch, adopt, unseen, if_stuck=_RUN_OUT, news=news)
 
 
 def restoring(state: State) -> Arrange:

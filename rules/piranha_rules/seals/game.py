@@ -42,6 +42,7 @@ def opening(house_rules: Mapping[str, Any]) -> Opening:
         briefing=(
             lines.MATCH_COMPARTMENTS(),
             lines.COUNT_FISH(count=rules.fish),
+            lines.MIX_TILES(),
             lines.DRAW_TILES(),
             lines.SPARES_AWAY(),
         ),
@@ -67,7 +68,7 @@ def tell(before: State, fact: Fact, after: State) -> Speech:
             return (Sound.CHIME,)
         case Fed():
             warning = (lines.FEW_LEFT(),) if after.fish_left == 1 else ()
-            return (Sound.CHOMP, lines.YUM(), *warning)
+            return (lines.YUM(), Sound.CHOMP, *warning)
         case Doubted(seals=seals, after_undo=False):
             greedy = before.phase is Phase.FEED and len(seals) > 1
             return (lines.ONE_SEAL_ONLY() if greedy else lines.WRONG_MOUTH(),)

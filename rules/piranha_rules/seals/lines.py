@@ -7,13 +7,14 @@ SCRIPT = Script("seals")
 line, rule = SCRIPT.line, SCRIPT.rule
 _FISH = range(MAX_FISH + 1)
 
-# Setting up. Each of the five steps ends by asking for a tap.
+# Setting up. Each of the six steps ends by asking for a tap.
 TITLE = line("title")  # asks: shall we feed the seals?
 JOIN = line("join")  # everyone gets an animal name: tap when you hear one you like
 MATCH_COMPARTMENTS = line("match_compartments")  # each colour's compartment under its seal
 OPEN_MOUTHS = line("open_mouths")
 COUNT_FISH = line("count_fish", count=_FISH)  # put this many fish beside the box
-DRAW_TILES = line("draw_tiles")  # shuffle face down, take one each, peek, keep it secret
+MIX_TILES = line("mix_tiles")  # face down
+DRAW_TILES = line("draw_tiles")  # take one each, peek, keep it secret
 SPARES_AWAY = line("spares_away")  # spare tiles into the lid, unseen
 ATE_FISH_LAST = line("ate_fish_last")  # who ate fish last? they start
 TALLEST = line("tallest")  # then the tallest starts: who is it?
@@ -26,14 +27,14 @@ SHUT = line("shut", seal=SEAL_COLOURS)
 FEED_ANY = line("feed_any")  # a fish! feed a seal whose mouth is open, then shut it
 FEED_THIS = line("feed_this", seal=SEAL_COLOURS)  # a fish! feed this seal, then shut its mouth
 NONE_OPEN = line("none_open")  # a fish, but every mouth is shut
-FOR_ME = line("for_me")  # the computer: please do it for me
+FOR_ME = line("for_me")  # the computer: I cannot do it myself
 WHICH_FED = line("which_fed")  # no camera: which seal did you feed?
 THIS_SEAL = line("this_seal", seal=SEAL_COLOURS)  # asks, in a list: the red seal?
-YUM = line("yum")  # a seal enjoys its fish; never says how many it has had
+YUM = SCRIPT.character("yum")  # a seal enjoys its fish; never says how many it has had
 FEW_LEFT = line("few_left")  # only one fish is left beside the box
 HINT = line("hint")  # peek at your tile, and feed your own seal if its mouth is open
-HOW_MOUTHS_WORK = rule("how_mouths_work")  # a seal on the die opens or shuts that mouth
-MUST_FEED = rule("must_feed")  # you must feed, even a seal that is not yours
+HOW_MOUTHS_WORK = rule("how_mouths_work")  # follows OPEN or SHUT: the die picks the seal
+MUST_FEED = rule("must_feed")  # follows FEED_ANY: even a seal that is not yours
 
 # Wrong mouths
 WRONG_MOUTH = line("wrong_mouth")  # kindly: another mouth has moved
@@ -66,7 +67,7 @@ SEALS_WIN = line("seals_win")  # alone, and another seal ate as much or more: we
 
 # The real die, with which it cannot count the fish
 TAP_AT_THE_END = line("tap_at_the_end")  # tap when the last fish is gone
-LIFT_AND_COUNT = line("lift_and_count")  # asks: lift the board, show tiles, count, then tap
+LIFT_AND_COUNT = line("lift_and_count")  # asks: lift the board, count, then tap
 ATE_MOST = line("ate_most", player=KEEPERS)  # asks: has no player more than this one?
 ATE_MORE = line("ate_more")  # asks, alone: did your seal beat every other?
 ATE_FEWER = line("ate_fewer")  # asks: or has another player more?

@@ -60,14 +60,16 @@ def mend(state: State) -> Arrange:
     def explain(seen: Layout) -> Partial | Foul:
         wrong = _wrong_mouths(state, seen)
         if set(wrong) <= set(shut):
-            return Partial(_put_back(state.mouths, wrong))
+            step = _put_back(state.mouths, wrong[:1])
+            return Partial(step, step, min(wrong, default=""))
         return out_of_place(state.mouths, seen) if state.went_back else _explain(state, seen)
 
     return Arrange(
-        _put_back(state.mouths, shut),
+        _put_back(state.mouths, shut[:1]),
         Watch(state.mouths, tuple(options), explain),
         partial(as_it_is, state, False),
         Choose((), (), (Mended(),)),
+        then=_put_back(state.mouths, shut[1:]),
     )
 
 
@@ -87,8 +89,8 @@ def _explain(state: State, seen: Layout) -> Foul:
     shut = tuple(seal for seal in wrong if seen[seal] == SHUT)
     fix = _put_back(state.mouths, wrong[:1])
     if state.phase is Phase.FEED and len(shut) == len(wrong) > 1:
-        foul = Foul("two seals fed", (lines.ONE_SEAL_ONLY(), *fix), len(wrong))
+        foul = Foul("two seals fed", fix, len(wrong), why=(lines.ONE_SEAL_ONLY(),))
     else:
-        foul = Foul("wrong mouth", (lines.WRONG_MOUTH(), *fix), len(wrong))
+        foul = Foul("wrong mouth", fix, len(wrong), why=(lines.WRONG_MOUTH(),))
     unasked = tuple(seal for seal in shut if seal not in state.astray)
     return replace(foul, doubts=(Doubted(unasked),)) if unasked else foul

@@ -61,7 +61,7 @@ def test_too_many_piranhas_are_named_however_quick_the_pull(servo):
     ("face", "real_die"), [("1", False), ("2", False), (None, False), (None, True)]
 )
 @pytest.mark.parametrize("space", ["a1", "c4"])
-def test_a_fish_from_the_safe_area_is_sent_back_there_in_one_sentence(face, real_die, space):
+def test_a_fish_from_the_safe_area_is_sent_back_there_in_one_step(face, real_die, space):
     room = Room().start(river=BARE, safe={"green": 1}, real_die=real_die)
     room.wait(3)
     if face:
@@ -71,7 +71,7 @@ def test_a_fish_from_the_safe_area_is_sent_back_there_in_one_sentence(face, real
     events = len(room.events)
     room.move("safe", space)
     room.wait(5)
-    assert room.said == ["back_to_safe"]
+    assert room.said == ["pick_only", "step_home"]
     room.move(space, "safe")
     room.hear("put_right")
     assert len(room.events) == events

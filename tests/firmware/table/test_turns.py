@@ -118,9 +118,9 @@ def test_there_are_exactly_three_nudges(room):
 def test_a_stuck_child_gets_a_hint_with_the_second_nudge(room):
     room.roll("1")
     room.hear("still_there")
-    assert "try_this" not in room.said
-    room.hear("still_there")
-    assert room.said == ["swim", "try_this", "pick_new"]
+    assert room.said == ["swim"]
+    room.wait(20)
+    assert room.said == ["swim", "pick_new"]
 
 
 def test_a_wrong_position_is_called_once_after_two_seconds(room):
@@ -131,9 +131,9 @@ def test_a_wrong_position_is_called_once_after_two_seconds(room):
     room.wait(1.2)
     assert room.said == []
     room.wait(6)
-    assert room.said == ["too_far", "back_off"]
+    assert room.said == ["too_far", "pick_only", "step_back"]
     room.move("b3", "start")
-    assert room.said[2:] == ["put_right", "swim"]
+    assert room.said[3:] == ["put_right", "swim"]
 
 
 def test_finishing_a_legal_move_also_mends_it(room):
@@ -149,7 +149,7 @@ def test_after_two_failed_corrections_it_offers_to_play_on(room):
     for origin, target in [("start", "b3"), ("b3", "c3"), ("c3", "d3")]:
         assert "play_on" not in room.said
         room.move(origin, target)
-        room.wait(4)
+        room.wait(7)
     room.answer("play_on")
     assert (room.view["river"], room.view["turn"]) == ("..../..../...G/..../....", "yellow")
 
@@ -158,7 +158,8 @@ def test_after_a_spill_it_offers_at_once_and_otherwise_talks_each_fish_back():
     room = Room().start(river="G.../.Y../..G./...Y/....")
     room.set_out(BARE)
     room.hear("spill")
-    assert room.said == ["fetch", "put_at", "play_on"]
+    room.wait(6)
+    assert room.said == ["fetch", "put_in_row", "play_on"]
     for space, colour in [("a5", "green"), ("b4", "yellow"), ("c3", "green")]:
         room.said.clear()
         room.move("start", space, colour)
@@ -265,10 +266,16 @@ def test_the_computer_rolls_by_itself_and_its_move_is_checked():
     room.faces += ["fish", "2"]
     room.answer("roll")
     room.hear("my_fish")
-    assert room.said == ["pick_new", "step"]
-    room.move("start", "b2", "yellow")
+    assert room.said == ["pick_new"]
+    room.move("start", "b3", "yellow")
+    room.hear("step_back")
+    room.move("b3", "b2", "yellow")
+    room.roll("fish")
+    room.faces.append("1")
+    room.hear("step")
+    room.move("b2", "c2", "yellow")
     room.hear("not_my_move")
-    room.move("b2", "a2", "yellow")
+    room.move("c2", "b3", "yellow")
     assert room.view["turn"] == "green"
 
 
@@ -297,8 +304,8 @@ def test_swimming_on_too_far_is_put_back_to_the_move_that_was_accepted(room):
     room.roll("1")
     room.move("start", "b1")
     room.move("b1", "b2")
-    room.hear("too_far")
-    assert room.said == ["back_at"]
+    room.hear("bottom_row_counts")
+    room.hear("step_back")
     room.move("b2", "b1")
     room.hear("put_right")
 
@@ -316,7 +323,7 @@ def test_a_pause_on_the_computers_way_is_no_foul():
     room = Room()
     room.faces += ["2"]
     room.start(Seat("green", computer="best"), "yellow")
-    room.hear("step")
+    room.hear("pick_new")
     room.move("start", "a1")
     room.wait(10)
     assert room.said == []

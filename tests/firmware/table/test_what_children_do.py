@@ -112,7 +112,8 @@ def test_a_good_move_stands_whatever_else_came_under_the_same_hand(seen, flipped
     room.set_out(seen, flipped=flipped)
     room.hear(reason)
     assert room.view["river"] == "..../..../.G.Y/..../...."
-    assert not any("the green fish back" in caption for caption in room.captions)
+    room.wait(3)
+    assert not any("Find the green" in caption for caption in room.captions)
 
 
 def test_half_a_move_is_not_blamed_for_another_players_fish():
@@ -120,7 +121,8 @@ def test_half_a_move_is_not_blamed_for_another_players_fish():
     room.roll("2")
     room.set_out("..../.G../...Y/..../....")
     room.hear("someone_elses")
-    assert "the yellow fish back" in room.captions[-1]
+    room.wait(2)
+    assert room.captions[-1].startswith("Find the yellow fish.")
 
 
 @pytest.mark.parametrize(
@@ -132,12 +134,13 @@ def test_half_a_move_is_not_blamed_for_another_players_fish():
         (["piranha", "2"], ("b2", "b4", "green"), "piranhas_first"),
     ],
 )
-def test_a_move_that_is_not_due_gets_its_real_reason_and_one_sentence(faces, swim, reason):
+def test_a_move_that_is_not_due_gets_its_real_reason_and_one_step(faces, swim, reason):
     room = playing()
     room.roll(*faces)
     room.move(*swim)
     room.hear(reason)
-    assert room.said == ["back_at"]
+    room.wait(2)
+    assert room.said == ["pick_only", "step_back"]
 
 
 @pytest.mark.parametrize("servo", [True, False])
@@ -181,6 +184,6 @@ def test_a_correction_that_was_not_heard_soon_comes_again():
     room = playing()
     room.roll("1")
     room.move("b2", "b4")
-    room.hear("back_at")
+    room.hear("step_back")
     room.wait(9)
-    assert "back_at" in room.said
+    assert "step_back" in room.said

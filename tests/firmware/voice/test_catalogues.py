@@ -9,7 +9,6 @@ from piranha_firmware.table import lines as table
 from piranha_firmware.voice.catalogue import LANGUAGES, catalogue
 from piranha_firmware.voice.phrasebook import Phrasebook, every_cue
 from piranha_rules.river import lines as river
-from piranha_rules.seals import lines as seals
 
 pytestmark = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -17,9 +16,8 @@ CUES = list(every_cue(SCRIPTS))
 LINES = [line for script in SCRIPTS for line in script.lines]
 FLOURISHES = {
     *(table.CAN_SEE, table.CAN_PULL, table.STILL_THERE, table.WELL_PLAYED),
-    *(river.LAST_FISH, river.SWAM_ON, river.TRY_THIS),
+    *(river.LAST_FISH, river.SWAM_ON),
     *(line for line in LINES if line.is_flourish),
-    seals.YUM,
 }
 
 

@@ -119,7 +119,7 @@ def checked_game(seed):
         for cue, key in zip(cues, keys(cues), strict=True):
             if key in ("seal_ate", "seal_ate_none"):
                 piles[cue.values["seal"]] = cue.values.get("count", 0)
-        made += [cue for cue in cues if cue.line.is_flourish]
+        made += [cue for cue in cues if cue.line.is_flourish and not cue.line.in_character]
         if possible := list(STORY.remarks(record.steps)):
             check(possible)
             unknowing = [with_other_piles(step, chance) for step in record.steps]

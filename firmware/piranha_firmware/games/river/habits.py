@@ -167,9 +167,10 @@ class RiverHabits(Habits[RiverToy]):
         legal = any(option.layout == seen for option in ask.watch.options)
         if not legal and isinstance(ask.watch.explain(seen), Foul):
             yield from self._carry(colour, move)
-            yield 3.0
-            while not self._notice().heard_it_all:
-                yield 0.2
+            for wait_s in (3.0, 1.0):  # for the reason, and then for the step
+                yield wait_s
+                while not self._notice().heard_it_all:
+                    yield 0.2
             yield from self._carry(colour, Move(move.target, move.origin))
             yield self._chance.uniform(0, 2)
 

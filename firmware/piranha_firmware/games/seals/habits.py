@@ -110,9 +110,10 @@ class SealHabits(Habits[SealToy]):
         if wrong := others if state.phase is Phase.SLIDE else shut:
             seal = self._chance.choice(wrong)
             yield from self._slide(seal)
-            yield 3.0
-            while not self._notice().heard_it_all:
-                yield 0.2
+            for wait_s in (3.0, 1.0):  # for the reason, and then for the step
+                yield wait_s
+                while not self._notice().heard_it_all:
+                    yield 0.2
             if not self._is_asked_about(seal):
                 yield from self._slide(seal)
 

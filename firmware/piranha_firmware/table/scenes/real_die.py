@@ -51,7 +51,7 @@ def follow(table: TableState, roll: Roll, ask: Follow) -> Scene[Facts]:
             dialogue.remind(*(verdict.speech if isinstance(verdict, Foul) else prompt))
         elif isinstance(verdict, Legal):
             if tray.confirmed:
-                return game.witness(verdict.option.facts)
+                return tray.accept(verdict)
         elif ask.release and attacking:
             # Nobody has been told that the lever is next, so the servo waits for a tap.
             return (yield from release(table, ask.release, expected=False))

@@ -1,10 +1,12 @@
 """Watching the tray over time: when to wait, when to speak up, and what a tap would mean."""
 
 from piranha_firmware.table import lines
-from piranha_firmware.table.effects import CallFoul, Do
+from piranha_firmware.table.effects import Do
 from piranha_firmware.table.inputs import Visibility
 from piranha_firmware.table.names import Answer
 from piranha_firmware.table.scenes.gone import ask_why_it_has_gone
+from piranha_firmware.table.scenes.guide import FAILED_CORRECTIONS, Guide
+from piranha_firmware.table.scenes.guide import FOUL_S as FOUL_S
 from piranha_firmware.table.scenes.waiting import Nudger
 from piranha_firmware.table.state import CurrentGame, Dialogue, Scene, Senses
 from piranha_rules.cues import Cue, Speech
@@ -25,18 +27,14 @@ from piranha_rules.referee import (
 
 # How long something must stay the same before it is spoken of.
 DOUBT_S = 1.0  # sooner than a foul, since it is asked in the call's place
-FOUL_S = 2.0
 CANNOT_SEE_S = 3.0
 UNSURE_S = 5.0
 UNPROVEN_S = 5.0
 REMARK_S = 3.0
-MISHEARD_S = 6.0  # of silence after a correction, before it is said once more
+OFFER_S = 2.5  # of silence after an instruction, before another way out is offered
 LAPSE_S = 0.5  # a shadow or a flicker may cloud the view for this long, and change nothing
 # A view is clear only once the picture has settled, so a legal layout needs just a second look.
 LOOKS_TO_AGREE = 2
-
-FAILED_CORRECTIONS = 2
-SPILL_WRONGS = 3
 
 CANNOT_SEE = {
     Visibility.DARK: lines.TOO_DARK,
@@ -110,6 +108,7 @@ class TrayMonitor:
         *,
         patience_times: int = 1,
         if_stuck: Choice | None = None,
+        has_more_steps: bool = False,
     ) -> None:
         self._senses, self._dialogue, self._game = senses, dialogue, game
         self._watch, self._prompt, self._hint = watch, prompt, hint
@@ -117,8 +116,11 @@ class TrayMonitor:
         self._usual_choices = dialogue.choices
         self._steady = Steady(senses)
         self._nudger = Nudger(dialogue, patience_times)
-        self._called: Foul | None = None
-        self._failures = 0
+        self._guide = Guide(dialogue, tuple(watch.standing) if watch else ())
+        if has_more_steps:
+            self._guide.direct(prompt)
+        self._was_mended = False  # into a move, which the scene has yet to accept
+        self._way_out: tuple[str, Cue, Verdict | None] | None = None  # for as long as that verdict
         self._steady_s = 0.0
         self.odds: Odds = {}  # of the last clear view
         self.judged: Verdict | None = None  # likewise
@@ -146,6 +148,12 @@ class TrayMonitor:
     @property
     def shows_only_a_move(self) -> bool:
         return isinstance(self.verdict, Legal) and self.verdict.is_whole and self.confirmed
+
+    def accept(self, move: Legal) -> Facts:
+        """The move's facts, with a word of praise if it ends a correction."""
+        if self._was_mended and move.is_whole:
+            self._dialogue.say(lines.PUT_RIGHT())
+        return self._game.witness(move.option.facts)
 
     def look(self) -> None:
         sight = self._senses.sight
@@ -197,6 +205,8 @@ class TrayMonitor:
             self.look()
         if not self._dialogue.pressed and not self._told and self._senses.can_watch:
             self._speak_up(needs_sight)
+            self._guide.tend(self.verdict)
+            self._offer_way_out()
             self._pass_remark()
         if self._nudger.is_due:
             yield from self._nudger.nudge(*self._nudge(needs_sight))
@@ -205,15 +215,11 @@ class TrayMonitor:
     def _speak_up(self, needs_sight: bool) -> None:
         dialogue, verdict, steady_s = self._dialogue, self.verdict, self._steady_s
         offers_play_on = dialogue.asking == Answer.PLAY_ON
-        if isinstance(verdict, Foul):
-            if verdict == self._called:
-                if not self._failures and dialogue.quiet_s >= MISHEARD_S:
-                    dialogue.remind(*self._call(verdict))
-            elif self._called and steady_s >= FOUL_S / 2:
-                dialogue.hush()  # the last correction is out of date
-                dialogue.say(*self._call(verdict))
-            elif steady_s >= FOUL_S and not dialogue.speaking:
-                dialogue.say(*self._call(verdict))
+        if isinstance(verdict, Foul | Partial) and self._guide.leads(verdict):
+            if self._guide.follow(verdict, self.odds, steady_s):
+                dialogue.offer(self._usual_choices)
+            if self._guide.is_stuck and dialogue.asking != Answer.PLAY_ON:
+                self._way_out = Answer.PLAY_ON, lines.PLAY_ON(), verdict
         elif verdict is None or verdict is Quiet.UNSURE:
             trouble = lines.UNSURE if verdict else CANNOT_SEE.get(self._senses.sight.visibility)
             long_enough = steady_s >= (UNSURE_S if verdict else CANNOT_SEE_S)
@@ -222,7 +228,7 @@ class TrayMonitor:
         elif isinstance(verdict, Unproven) and steady_s >= UNPROVEN_S:
             if dialogue.asking != Answer.CONFIRM and verdict.option.question:
                 dialogue.ask(Answer.CONFIRM, verdict.option.question)
-        elif isinstance(verdict, Partial) and offers_play_on and not self._called:
+        elif isinstance(verdict, Partial) and offers_play_on and not self._guide.is_correcting:
             return  # an offer to play on from half a move stays open
         else:
             self._all_is_well()
@@ -241,32 +247,31 @@ class TrayMonitor:
 
     def _all_is_well(self) -> None:
         """Withdraw whatever was said about a tray that has since changed."""
-        dialogue = self._dialogue
+        dialogue, was_wrong = self._dialogue, self._guide.is_correcting
         offered = dialogue.asking in _OFFERS
         if offered:
             dialogue.offer(self._usual_choices)
-        if self._called or offered:
+        if was_wrong or offered:
             dialogue.hush()
+            self._was_mended = was_wrong and self.verdict is not Quiet.NOTHING_YET
             if self.verdict is Quiet.NOTHING_YET:
-                thanks = (lines.PUT_RIGHT(),) if self._called else ()
-                dialogue.say(*thanks, *self._prompt)
-        self._called = None
+                dialogue.say(*((lines.PUT_RIGHT(),) if was_wrong else ()))
+                dialogue.unlearn(self._prompt)  # the short form does not say which piece
+                dialogue.say(*self._prompt)
+        self._guide.all_is_well(self.odds)
 
-    def _call(self, foul: Foul) -> Speech:
-        previous, self._called = self._called, foul
-        self._dialogue.do(CallFoul(foul.reason))
-        self._dialogue.offer(self._usual_choices)
-        speech = foul.speech
-        if previous and foul.wrongs < previous.wrongs:
-            speech = speech[1:] or speech  # they are getting there: no need for the reason again
-        elif previous:
-            self._failures += 1
-        elif foul.wrongs >= SPILL_WRONGS:
-            self._failures = FAILED_CORRECTIONS
-            speech = (lines.SPILL(), *(speech[1:] or speech))
-        if self._failures >= FAILED_CORRECTIONS:
-            speech += (self._offer(Answer.PLAY_ON, lines.PLAY_ON()),)
-        return speech
+    def _offer_way_out(self) -> None:
+        """After a silence, so that a child is asked only one thing at a time."""
+        dialogue = self._dialogue
+        if not self._way_out or self.verdict in (None, Quiet.UNSURE):
+            return
+        answer, question, verdict = self._way_out
+        if self.verdict != verdict:
+            self._way_out = None
+        elif not dialogue.speaking and dialogue.quiet_s >= OFFER_S:
+            self._way_out = None
+            dialogue.mark_unheard()
+            dialogue.remind(self._offer(answer, question))
 
     def _offer(self, answer: str, question: Cue) -> Cue:
         self._dialogue.offer({answer: question})
@@ -274,25 +279,31 @@ class TrayMonitor:
 
     def _nudge(self, needs_sight: bool) -> Speech:
         dialogue, verdict = self._dialogue, self.verdict
-        if isinstance(verdict, Foul):
-            dialogue.mark_unheard()
-            return self._call(verdict)
-        hint = self._hint if self.nudges else ()
+        if isinstance(verdict, Foul | Partial) and self._guide.is_correcting:
+            dialogue.offer(self._usual_choices)
+            return self._guide.again(verdict)
         if (stuck := self._if_stuck) and verdict is Quiet.NOTHING_YET:
-            dialogue.mark_unheard()
-            return (*self._prompt, *hint, self._offer(stuck.key, stuck.cue))
+            self._way_out = stuck.key, stuck.cue, verdict
+            return self._hint_or_prompt()
         if dialogue.asking and dialogue.asking not in self._usual_choices:
             return (lines.STILL_THERE(), dialogue.choices[dialogue.asking])
         if isinstance(verdict, Partial):
-            if not needs_sight:
-                return (*verdict.nudge, *self._prompt)
             if self.nudges < FAILED_CORRECTIONS:
-                return verdict.nudge
-            dialogue.mark_unheard()
-            return (*verdict.nudge, self._offer(Answer.PLAY_ON, lines.PLAY_ON()))
+                return verdict.step if self.nudges and verdict.step else verdict.nudge
+            if not needs_sight:
+                return self._prompt
+            self._way_out = Answer.PLAY_ON, lines.PLAY_ON(), verdict
+            return verdict.nudge
         if verdict is None and needs_sight:
             if not self.nudges:
                 return (lines.HANDS_AWAY(),)
             dialogue.mark_unheard()
             return (lines.HANDS_AWAY(), self._offer(Answer.CARRY_ON, lines.TAP_TO_CARRY_ON()))
-        return (lines.STILL_THERE(), *self._prompt, *hint)
+        speech = self._hint_or_prompt()
+        return speech if speech is self._hint else (lines.STILL_THERE(), *speech)
+
+    def _hint_or_prompt(self) -> Speech:
+        if not (self.nudges and self._hint):
+            return self._prompt
+        self._guide.direct(self._hint)
+        return self._hint

@@ -59,7 +59,7 @@ def roll(senses: Senses, dialogue: Dialogue, game: CurrentGame, ask: Roll) -> Sc
             return ()
         elif isinstance(tray.verdict, Legal) and tray.confirmed:
             dialogue.hush()
-            return game.witness(tray.verdict.option.facts)
+            return tray.accept(tray.verdict)
         elif view.for_s(clear) >= PICK_UP_S and clear and (facts := _read_afresh(senses, ask)):
             dialogue.hush()
             dialogue.say(lines.SEE_AGAIN())
@@ -96,14 +96,18 @@ def arrange(
     """Wait until the tray shows one of the legal layouts, or the players say that it does."""
     dialogue.enter(SceneName.MOVE)
     prompt = ask.prompt
-    if game.hint_wanted:
-        prompt, hint = prompt + hint, ()  # said now, so not kept for a nudge
+    if game.hint_wanted and hint:
+        prompt, hint = hint, ()  # said now, so not kept for a nudge
     if ask.watch and senses.can_watch:
         facts = yield from _watch(senses, dialogue, game, ask, prompt, hint)
         if facts is not None:
             return facts
     elif prompt:
+        dialogue.say(*ask.news)
         dialogue.say(*prompt)
+        for step in ask.then:
+            yield from allow_time_to_move(dialogue)
+            dialogue.say(step)
         if ask.unseen.otherwise is not None or len(ask.unseen.choices) > 1:
             yield from allow_time_to_move(dialogue)
     # A question that is missed here comes again on that player's next move.
@@ -120,14 +124,25 @@ def _watch(
 ) -> Scene[Facts | None]:
     """Returns None when the camera is no more help."""
     assert ask.watch
+    has_more_steps = bool(ask.then) or game.hint_wanted
     if ask.on_tap:
         dialogue.offer({ask.on_tap.key: ask.on_tap.cue})
-        prompt += (ask.on_tap.cue,)
-    tray = TrayMonitor(senses, dialogue, game, ask.watch, prompt, hint, if_stuck=ask.if_stuck)
+        prompt += () if game.hint_wanted else (ask.on_tap.cue,)
+    tray = TrayMonitor(
+        senses,
+        dialogue,
+        game,
+        ask.watch,
+        prompt,
+        hint,
+        if_stuck=ask.if_stuck,
+        has_more_steps=has_more_steps,
+    )
     first = tray.verdict
     if isinstance(first, Legal) and first.option.layout == ask.watch.standing:
         return game.witness(first.option.facts)
     if not _came_with_the_story(dialogue, ask):
+        dialogue.say(*ask.news)
         dialogue.say(*prompt)
     while senses.can_watch:
         yield
@@ -137,7 +152,7 @@ def _watch(
         called = dialogue.answerable or verdict != first
         if isinstance(verdict, Legal) and tray.confirmed and called:
             dialogue.hush()
-            return game.witness(verdict.option.facts)
+            return tray.accept(verdict)
         if tray.doubts:
             dialogue.hush()
             return tray.doubts
