@@ -7,6 +7,7 @@ It is a ZIP file with these entries, and no others:
     children.json     The summary of firsts, if there is one. It only saves reading every game.
     GAME.profile      Each taught toy.
     voice/recordings/LANGUAGE/NAME.wav
+    voice/recordings/names/KEY.wav, and KEY.json    From format 2: see `voice/name_book.py`.
     contents.json     `Contents`, from which the list of entries follows.
 
 A new entry, or a new format of any one of them, needs a new number.
@@ -29,11 +30,12 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.games.registry import GAMES, profile_name
 from piranha_firmware.store.swap import FIRSTS, RECORDINGS
 from piranha_firmware.text import reason
+from piranha_firmware.voice.name_book import KEY_DIGITS, MAX_RESPELLING_BYTES, NAMES
 from piranha_firmware.voice.recordings import MAX_RECORDING_BYTES
 from piranha_rules.text import Text
 from piranha_vision.profile import MAX_BYTES as MAX_PROFILE_BYTES
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".piranha"  # Safari would unpack a ".zip" as it arrives
 MARK, EVENTS, CONTENTS = "piranha-backup", "games.jsonl", "contents.json"
 
@@ -43,7 +45,9 @@ MAX_RECORDINGS = 5000
 MAX_LIST_BYTES = 4_000_000  # for whatever is read whole: the directory, the contents, the firsts
 
 # A name that every system can store, and that leads nowhere else.
-RECORDING = re.compile(rf'{RECORDINGS}/[a-z]{{2,3}}/(?!\.)[^\0-\x1f/\\:*?"<>|]{{1,200}}\.(?i:wav)')
+_LINE = rf'{RECORDINGS}/[a-z]{{2,3}}/(?!\.)[^\0-\x1f/\\:*?"<>|]{{1,200}}\.(?i:wav)'
+_CHILD = rf"{NAMES}/[0-9a-f]{{{KEY_DIGITS}}}"
+RECORDING, RESPELLING = re.compile(rf"{_LINE}|{_CHILD}\.wav"), re.compile(rf"{_CHILD}\.json")
 _FIRST_NAME = slice(30, 30 + len(MARK))  # in a ZIP file's first header
 _BROKEN = (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, OverflowError)
 _UNDECODABLE = (msgspec.DecodeError, struct.error, zlib.error)
@@ -57,6 +61,7 @@ class Contents(msgspec.Struct):
     toys: list[str]
     recordings: list[str]
     settings: dict[str, Any]  # the family's, where they differ from the defaults
+    respellings: list[str] = []
 
     def files(self) -> dict[str, int]:
         """Those that are copied as they are, each with the most bytes that it may have."""
@@ -64,6 +69,7 @@ class Contents(msgspec.Struct):
             dict.fromkeys([FIRSTS] if self.has_firsts else [], MAX_LIST_BYTES)
             | {profile_name(toy): MAX_PROFILE_BYTES for toy in self.toys}
             | dict.fromkeys(self.recordings, MAX_RECORDING_BYTES)
+            | dict.fromkeys(self.respellings, MAX_RESPELLING_BYTES)
         )
 
 
@@ -178,7 +184,7 @@ def _checked(file: BinaryIO) -> Archive:
 
 def _read_contents(entries: ZipFile) -> Contents:
     version = int(_read(entries, MARK))
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise Newer if version > FORMAT else Damaged
     contents = msgspec.json.decode(_read(entries, CONTENTS), type=Contents)
     if any(map(_leads_outside, [*entries.namelist(), *contents.files()])):
@@ -186,6 +192,8 @@ def _read_contents(entries: ZipFile) -> Contents:
     if not GAMES.keys() >= set(contents.toys):
         raise Newer
     if not all(map(RECORDING.fullmatch, contents.recordings)):
+        raise Damaged
+    if not all(map(RESPELLING.fullmatch, contents.respellings)):
         raise Damaged
     return contents
 
@@ -206,7 +214,8 @@ def _check_entries(entries: ZipFile, contents: Contents) -> None:
 
 def check_size(entries: ZipFile, contents: Contents) -> None:
     unpacked_bytes = sum(entry.file_size for entry in entries.infolist())
-    if unpacked_bytes > MAX_UNPACKED_BYTES or len(contents.recordings) > MAX_RECORDINGS:
+    most_files = max(len(contents.recordings), len(contents.respellings))
+    if unpacked_bytes > MAX_UNPACKED_BYTES or most_files > MAX_RECORDINGS:
         raise TooLarge
 
 

@@ -9,7 +9,7 @@ from piranha_firmware.games.registry import GAMES
 from piranha_firmware.settings import values
 from piranha_firmware.settings.schema import Settings
 
-_SINGLE_KEYS = ("sound.language", "sound.volume", "sound.brief", "camera.mains_hz")
+_SINGLE_KEYS = ("sound.language", "sound.volume", "sound.speed", "sound.brief", "camera.mains_hz")
 
 
 def family_keys() -> list[str]:

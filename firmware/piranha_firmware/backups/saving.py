@@ -1,13 +1,14 @@
 """Writing a backup. It takes no lock and the game never waits for it, so it works in mid-game."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
@@ -26,11 +27,22 @@ from piranha_firmware.store import mending, rows
 from piranha_firmware.store.readers import GamesDamaged, read_rows
 from piranha_firmware.store.swap import FIRSTS, RECORDINGS
 from piranha_firmware.text import reason
+from piranha_firmware.voice.name_book import MAX_RESPELLING_BYTES, NAMES
 from piranha_firmware.voice.recordings import MAX_RECORDING_BYTES
 from piranha_rules.text import Text
 from piranha_vision import VisionError
 
 _CHUNK_BYTES = 2**16
+
+
+class _Kind(NamedTuple):
+    glob: str
+    fit_name: re.Pattern[str]
+    most_bytes: int
+
+
+_RECORDINGS = _Kind(f"{RECORDINGS}/*/[!.]*.[wW][aA][vV]", archive.RECORDING, MAX_RECORDING_BYTES)
+_RESPELLINGS = _Kind(f"{NAMES}/[!.]*.json", archive.RESPELLING, MAX_RESPELLING_BYTES)
 
 
 def save_backup(folder: Path, path: Path, settings_path: Path | None = None) -> Outcome:
@@ -66,7 +78,8 @@ def write_backup(folder: Path, stream: BinaryIO, settings_path: Path | None = No
                 games=_write_games(entries, folder, notes),
                 has_firsts=bool(firsts),
                 toys=list(_sound_toys(folder, notes)),
-                recordings=list(_fit_recordings(folder, notes)),
+                recordings=list(_fit_files(folder, _RECORDINGS, notes)),
+                respellings=list(_fit_files(folder, _RESPELLINGS, notes)),
                 settings=_settings(settings_path or folder / SETTINGS_NAME, notes),
             )
             for name in contents.files():
@@ -129,12 +142,12 @@ def _sound_toys(folder: Path, notes: list[str]) -> Iterator[str]:
             notes.append(_left_out(profiles.path(game)))
 
 
-def _fit_recordings(folder: Path, notes: list[str]) -> Iterator[str]:
-    for path in sorted((folder / RECORDINGS).glob("*/[!.]*.[wW][aA][vV]")):
+def _fit_files(folder: Path, kind: _Kind, notes: list[str]) -> Iterator[str]:
+    for path in sorted(folder.glob(kind.glob)):
         name = path.relative_to(folder).as_posix()
         is_readable = path.is_file() and os.access(path, os.R_OK)
-        is_plain = archive.RECORDING.fullmatch(name) and name.isprintable()
-        if is_readable and is_plain and path.stat().st_size <= MAX_RECORDING_BYTES:
+        is_plain = kind.fit_name.fullmatch(name) and name.isprintable()
+        if is_readable and is_plain and path.stat().st_size <= kind.most_bytes:
             yield name
         else:
             notes.append(_left_out(path))

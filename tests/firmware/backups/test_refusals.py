@@ -75,7 +75,7 @@ def with_event(old, new):
 
 
 TAMPERED = {
-    "a later format": (with_entry("piranha-backup", b"2\n"), NEWER),
+    "a later format": (with_entry("piranha-backup", b"3\n"), NEWER),
     "a later toy": (with_contents(toys=["frogs"]), NEWER),
     "a later setting": (with_contents(settings={"table.juggle": True}), NEWER),
     "a later event": (with_event(b'"rolled"', b'"juggled"'), NEWER),
@@ -88,6 +88,13 @@ TAMPERED = {
     "a recording on a drive": (with_recording("C:\\a.wav"), OUTSIDE),
     "a toy upwards": (with_contents(toys=["../piranha"]), OUTSIDE),
     "pairings as a recording": (with_recording("browsers.json"), DAMAGED),
+    "pairings as a respelling": (
+        lambda entries: (
+            with_entry("browsers.json")(entries),
+            with_contents(respellings=["browsers.json"])(entries),
+        ),
+        DAMAGED,
+    ),
     "pairings": (with_entry("browsers.json"), DAMAGED),
     "a lost toy": (lambda entries: entries.pop("piranha.profile"), DAMAGED),
     "a broken toy": (with_entry("piranha.profile", b"{}"), DAMAGED),

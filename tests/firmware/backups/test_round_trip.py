@@ -116,7 +116,12 @@ def test_later_games_do_not_come_back_from_the_second_file_or_an_unfinished_resc
 
 def test_devices_and_pairings_neither_leave_one_machine_nor_change_on_another(tmp_path):
     old, fresh, pi = laptop(tmp_path / "laptop"), tmp_path / "fresh", used(tmp_path / "pi")
-    family = {"sound.language": "de", "camera.mains_hz": 60, "piranha.passing": True}
+    family = {
+        "sound.language": "de",
+        "sound.speed": 90,
+        "camera.mains_hz": 60,
+        "piranha.passing": True,
+    }
     change_settings(old / "settings.toml", DEVICES | family)
     put(pi / "settings.toml", b"# Ours.\n[lever]\nrest_us = 900\nrelease_us = 1300\n")
     change_settings(pi / "settings.toml", {"sound.volume": 35})
@@ -126,7 +131,7 @@ def test_devices_and_pairings_neither_leave_one_machine_nor_change_on_another(tm
     for folder in (fresh, pi):
         contents, notes = restore_backup(folder, backup_of(old))
         assert (contents.settings.keys() & DEVICES.keys(), notes) == (set(), [])
-        assert settings(folder, [*family, "sound.volume"]) == family | {"sound.volume": 70}
+        assert settings(folder, [*family, "sound.volume"]) == family | {"sound.volume": 85}
 
     assert (settings(fresh, DEVICES), settings(pi, DEVICES)) == (usual, own)
     assert (pi / "settings.toml").read_text().startswith("# Ours.")
