@@ -9,6 +9,7 @@ import pytest
 
 from piranha_firmware.cli import main
 from piranha_firmware.games.events import to_event, to_record
+from piranha_firmware.settings.schema import Settings
 from piranha_firmware.store.readers import past_games, read_game
 from piranha_firmware.store.writer import Store
 from piranha_firmware.table.inputs import Way
@@ -38,9 +39,15 @@ def test_history(capsys, name):
     assert capsys.readouterr().out == printed(name)
 
 
+def released_settings():
+    released = tomllib.loads(printed("config.toml"))
+    released["sound"]["volume"] = Settings().sound.volume  # this family never chose one
+    return released
+
+
 def test_settings(capsys):
     assert main(READINGS["config.toml"].split()) == 0
-    released, now = map(tomllib.loads, (printed("config.toml"), capsys.readouterr().out))
+    released, now = released_settings(), tomllib.loads(capsys.readouterr().out)
     assert on_keys_of(released, now) == released
 
 

@@ -12,7 +12,7 @@ import msgspec
 
 from piranha_firmware.errors import UserError
 from piranha_firmware.table.config import GameConfig
-from piranha_rules.cues import Cue, Script
+from piranha_rules.cues import Cue, Line, Script
 from piranha_rules.game import Game
 from piranha_rules.text import Text
 
@@ -67,6 +67,8 @@ class GameEntry:
     # For `piranha config`: a note on each house rule, and under "" one on them all.
     notes: Mapping[str, str] = field(default_factory=dict)
     position: tuple[str, ...] = ()  # the keys of the game's view that `piranha replay` prints
+    # The few lines that the page offers for a family to record, each with a title.
+    to_record: Mapping[Line, str] = field(default_factory=dict)
     # A game that no camera watches leaves out the rest.
     teaching_script: Script = field(default_factory=lambda: Script("teach"))
     # Given the house rules: each teaching picture, and the line that says how to set it up.
@@ -78,6 +80,9 @@ class GameEntry:
     def __post_init__(self) -> None:
         if self.spots and self.simulator is _bare_table:
             raise TypeError(f"{self.game.name} has spots, so it needs a simulator to paint them")
+        for line in self.to_record:
+            if line.slots.keys() - {"player"}:
+                raise TypeError(f"one recording of {line.key} would drop its colour or number")
 
     def spots_to_teach(self) -> Spots:
         if self.spots is None:

@@ -2,19 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.files import sync_folder, write_atomically
 from piranha_firmware.text import reason
 from piranha_firmware.voice.audio import Samples, decode, tidied
 from piranha_firmware.voice.phrasebook import Phrase, every_cue
 from piranha_rules.cues import Cue, Line, Script
 from piranha_rules.text import Refused, Text
+from piranha_rules.who import child_called
 
 MAX_RECORDING_BYTES = 40_000_000
+_FOLDER = "voice/recordings"
 
 
 def file_name(cue: Cue) -> str:
@@ -45,7 +49,7 @@ def read_recording(path: Path) -> Samples:
 
 class Recordings:
     def __init__(self, data_folder: Path, language: str) -> None:
-        self.folder = data_folder / "voice" / "recordings" / language
+        self.folder = data_folder / _FOLDER / language
 
     def files(self) -> dict[str, Path]:
         """Listed afresh each time, so that a new recording is heard without a restart."""
@@ -89,12 +93,67 @@ class Recordings:
             return None
         return self._first_playable([after_name_file(phrase.cue.line)])
 
+    def for_everyone(self, line: Line) -> Samples | None:
+        """The one recording of a line that the page makes."""
+        return self._first_playable([_for_everyone(line)])
+
+    def keep(self, line: Line, wav: bytes) -> None:
+        """Raises OSError, as `delete` does."""
+        name = _for_everyone(line)
+        write_atomically(self.files().get(_plain(name), self.folder / name), wav)
+
+    def delete(self, line: Line) -> None:
+        while path := self.files().get(_plain(_for_everyone(line))):  # in every spelling
+            path.unlink()
+        sync_folder(self.folder)
+
     def _first_playable(self, names: Sequence[str]) -> Samples | None:
         files = self.files()
         for path in filter(None, (files.get(_plain(name)) for name in names)):
             with suppress(UserError):  # `piranha doctor` names it; the game goes on
                 return read_recording(path)
         return None
+
+
+class NamedFile(NamedTuple):
+    """A recording whose file name has a child's name in it, between `before` and `after`."""
+
+    path: Path
+    before: str
+    name: str
+    after: str
+
+    def is_of(self, name: str) -> bool:
+        return child_called(self.name) == child_called(name)
+
+    def move_to(self, name: str) -> None:
+        """It is deleted if the new name has its own, or can be no file's. Raises OSError."""
+        new = f"{self.before}{name}{self.after}"
+        others = {_plain(path.name) for path in self.path.parent.iterdir() if path != self.path}
+        if _plain(new) in others or re.search(r'[/\\:*?"<>|]', name):
+            self.path.unlink()
+        else:
+            self.path.rename(self.path.with_name(new))
+
+
+def named_files(data_folder: Path, scripts: Sequence[Script]) -> Iterator[NamedFile]:
+    """In every language. A colour's recording is nobody's, even if a child is called Green."""
+    lines = {line.key: line for script in scripts for line in script.lines}
+    seats = {seat for line in lines.values() for seat in line.slots.get("player", ())}
+    for path in sorted((data_folder / _FOLDER).glob("*/[!.]*-*.[wW][aA][vV]")):
+        key, *values = _plain(path.name).removesuffix(".wav").split("-")
+        slots = [slot for slot in lines[key].slots if slot != "text"] if key in lines else []
+        if "player" in slots and len(values) >= len(slots) and path.is_file():
+            start = slots.index("player")
+            end = start + 1 + len(values) - len(slots)  # a name may have hyphens of its own
+            name = "-".join(values[start:end])
+            if name not in seats:
+                before, after = "-".join([key, *values[:start], ""]), "-".join(["", *values[end:]])
+                yield NamedFile(path, before, name, f"{after}.wav")
+
+
+def _for_everyone(line: Line) -> str:
+    return after_name_file(line) if "player" in line.slots else f"{line.key}.wav"
 
 
 def _plain(name: str) -> str:

@@ -21,6 +21,17 @@ WITH_BUTTONS = {
     "For a servo, wire it to the Pi's pin named in pins.servo, then run `piranha lever`.": Text(
         "For a servo, wire it to the Pi's pin named in pins.servo, then choose “Set up the lever”."
     ),
+    "For a natural voice, run `piranha voice install`.": Text(
+        "No natural voice is here yet. Fetch one under Voices."
+    ),
+    "Run `piranha voice install {setting}`, or set sound.voice to auto.": Text(
+        "Choose another under Voices."
+    ),
+    "The natural voice could not be fetched. Check the internet and the free disk space, then "
+    "fetch it on the page, or run `piranha voice install`.": Text(
+        "The natural voice could not be fetched. Check the internet and the free disk space, "
+        "then fetch it again under Voices."
+    ),
     "Connect a speaker, then run `piranha voice test`.": Text(
         "Connect a speaker, or let this browser speak."
     ),

@@ -13,6 +13,7 @@ from piranha_firmware.web.messages import read, reply
 class Rename(Message, frozen=True):
     name: Key
     to: Key
+    sounds_alike: bool = True
 
 
 class Forget(Message, frozen=True):
@@ -25,7 +26,9 @@ def children_routes(api: PageApi) -> list[Route]:
 
     async def rename(request: Request) -> Response:
         wanted = await read(request, Rename)
-        await run_in_threadpool(api.children.rename, wanted.name, wanted.to)
+        await run_in_threadpool(
+            api.children.rename, wanted.name, wanted.to, sounds_alike=wanted.sounds_alike
+        )
         return reply()
 
     async def forget(request: Request) -> Response:

@@ -21,7 +21,7 @@ BURST, REQUESTS_PER_S = 200, 50  # for each address
 MAX_ADDRESSES = 256
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; object-src 'none'; base-uri 'none'; "
+        "default-src 'self'; media-src 'self' blob:; object-src 'none'; base-uri 'none'; "
         "form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -43,12 +43,13 @@ def refusal(status: int, reason: str) -> Response:
 class Rates:
     """A bucket of requests for each address, refilled steadily."""
 
-    def __init__(self) -> None:
+    def __init__(self, burst: int, per_s: float) -> None:
+        self._burst, self._per_s = burst, per_s
         self._buckets: dict[str, tuple[float, float]] = {}
 
     def allows(self, address: str, now_s: float) -> bool:
-        left, then_s = self._buckets.pop(address, (BURST, now_s))
-        left = min(BURST, left + (now_s - then_s) * REQUESTS_PER_S)
+        left, then_s = self._buckets.pop(address, (self._burst, now_s))
+        left = min(self._burst, left + (now_s - then_s) * self._per_s)
         if len(self._buckets) >= MAX_ADDRESSES:
             del self._buckets[next(iter(self._buckets))]  # the longest unheard
         self._buckets[address] = (left - 1 if left >= 1 else left, now_s)
@@ -69,7 +70,7 @@ class Guards:
         self._language = language
         self._pairing = pairing
         self._trusts_loopback = trusts_loopback
-        self._rates = Rates()
+        self._rates = Rates(BURST, REQUESTS_PER_S)
         self._home_network, self._home_names = home_network, re.compile(_home_names())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

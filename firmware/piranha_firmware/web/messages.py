@@ -21,6 +21,7 @@ MAX_BODY_BYTES = 4096
 BODY_WAIT_S = 5.0
 
 Pixel = Annotated[float, Meta(ge=0, le=20_000)]
+Speed = Annotated[int, Meta(ge=70, le=130)]
 T = TypeVar("T")
 
 Corners = dict[Key, tuple[Pixel, Pixel]]
@@ -55,15 +56,17 @@ class Adjust(Message, frozen=True):
     volume: Annotated[int, Meta(ge=0, le=100)] | None = None
     brief: bool | None = None
     language: Literal["en", "de"] | None = None
+    voice: Key | None = None
+    speed: Speed | None = None
 
 
-async def read_bytes(request: Request, most: int) -> bytes:
-    body = b""
+async def read_bytes(request: Request, most: int, wait_s: float | None = None) -> bytes:
+    body, claimed = b"", int(request.headers.get("content-length", 0))
     try:
-        async with asyncio.timeout(BODY_WAIT_S):
+        async with asyncio.timeout(wait_s or BODY_WAIT_S):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > most:
+                if max(claimed, len(body)) > most:
                     raise HTTPException(
                         413, Text("A request may have {most} bytes at most.", most=most)
                     )

@@ -41,7 +41,6 @@ def phone_routes(api: PageApi, pairing: Pairing, listeners: Listeners) -> list[R
         return reply()
 
     async def make_secure() -> None:
-        api.cameras.phone_link()
         if not listeners.are_open:
             raise UserError(Text("The page is not open to the home network."))
         await listeners.open()
@@ -51,6 +50,7 @@ def phone_routes(api: PageApi, pairing: Pairing, listeners: Listeners) -> list[R
         return reply(listeners.secure_port)
 
     async def invite(_: Request) -> Response:
+        api.cameras.phone_link()
         await make_secure()
         if not (address := listeners.home_address):
             raise UserError(Text("This computer is on no network; connect it to your Wi-Fi."))

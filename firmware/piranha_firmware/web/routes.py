@@ -36,6 +36,7 @@ from piranha_firmware.web.pairing import Pairing, Standing
 from piranha_firmware.web.phone import phone_routes
 from piranha_firmware.web.preview import Preview
 from piranha_firmware.web.toy_hand import ToyHand
+from piranha_firmware.web.voices import voice_routes
 from piranha_rules.cues import Sound
 from piranha_rules.text import Text
 
@@ -84,6 +85,7 @@ def site(
             *(Route(path, answer, methods=["GET"]) for path, answer in gets.items()),
             *(Route(path, answer, methods=["POST"]) for path, answer in posts.items()),
             *children_routes(api),
+            *voice_routes(api),
             *([] if stage else [*phone_routes(api, pairing, listeners), *backup_routes(api)]),
             *(Mount(f"/games/{name}", StaticFiles(directory=path)) for name, path in pages.items()),
             Mount("/", StaticFiles(directory=STATIC, html=True)),

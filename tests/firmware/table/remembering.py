@@ -1,6 +1,8 @@
 """Short games, for stories about what is remembered from one to the next."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 from piranha_firmware.table.inputs import Seat
 from piranha_firmware.web.api.children import ChildrenApi
@@ -31,8 +33,10 @@ def rematch(room):
 
 def from_the_page(room, call):
     """The page's calls wait for the loop, which here goes on in the test's own thread."""
+    voices = room.store.folder or Path(os.devnull)
+    children = ChildrenApi(room.loop, room.game, room.host.take_renamed, voices, is_visiting=False)
     with ThreadPoolExecutor(1) as page:
-        asked = page.submit(call, ChildrenApi(room.loop, room.game, room.host.take_renamed))
+        asked = page.submit(call, children)
         while wait([asked], 0.001).not_done:
             room.loop.turn()
     room.step()

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from piranha_firmware.errors import UserError
+from piranha_firmware.games.registry import SCRIPTS
 from piranha_firmware.table import lines as table
-from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, encode, silence
-from piranha_firmware.voice.recordings import MAX_RECORDING_BYTES, read_recording
+from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, encode, silence, tidied
+from piranha_firmware.voice.phrasebook import Phrasebook
+from piranha_firmware.voice.recordings import MAX_RECORDING_BYTES, Recordings, read_recording
 from piranha_rules.river.story import lines as story
 from tests.firmware.voice.fakes import ESPEAK_HZ, pitch_hz, tone
 
@@ -63,7 +65,7 @@ def test_a_quiet_recording_with_dead_air_is_trimmed_and_brought_up(folder):
     )
     samples = read_recording(folder / "a.wav")
     assert len(samples) / RATE_HZ < 0.5
-    assert samples.max() > 29000
+    assert samples.max() == pytest.approx(tidied(tone(700)).max(), rel=0.02)
 
 
 @pytest.mark.parametrize(
@@ -96,3 +98,13 @@ def test_a_family_can_record_the_story(room, folder):
     here.voice.seat({"yellow": "Ben"})
     assert pitch_hz(here.hear(story.SO_CLOSE(player="yellow"))) == 700
     assert pitch_hz(here.hear(story.CAUGHT_IN_ALL(count=5))) == 900
+
+
+def test_words_that_follow_a_name_beat_a_line_for_anyone_but_not_one_for_a_colour(folder):
+    for name, hertz in (("", 700), ("-green", 900), (".after_name", 1100)):
+        (folder / f"table.roll{name}.wav").write_bytes(encode(tone(hertz)))
+    recordings = Recordings(folder.parents[2], "en")
+    green, yellow = (Phrasebook().phrase(table.ROLL(player=each)) for each in ("green", "yellow"))
+    assert (pitch_hz(recordings.find(green)), recordings.find(yellow)) == (900, None)
+    assert pitch_hz(recordings.after_name(yellow)) == 1100
+    assert recordings.strays(SCRIPTS) == []

@@ -40,7 +40,7 @@ def visit(browser):
         page.add_init_script(script)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Security" in line.text and faults.append(line.text))
-        site = url.partition("#")[0]
+        site = tuple(kind + url.partition("#")[0] for kind in ("", "blob:"))
         page.on("request", lambda asked: asked.url.startswith(site) or faults.append(asked.url))
         page.goto(url)
         return page

@@ -9,8 +9,10 @@ from PIL import Image, ImageOps
 from playwright.sync_api import expect, sync_playwright
 
 from piranha_firmware.table.inputs import NewGame, Seat
+from piranha_firmware.web.api.own_voices import Subject
 from piranha_rules.river.board import parse_river
 from tests.firmware.web.served import CHROMIUM_FLAGS, PHONE, served
+from tests.firmware.web.voices import said, seat
 
 DOCS = Path(__file__).parents[3] / "docs"
 SEATS = (Seat("green"), Seat("yellow"), Seat("orange"), Seat("purple", "", "gentle"))
@@ -61,6 +63,12 @@ def main():
         expect(phone.locator("#players [aria-current=true]")).to_have_text("Otter")
         phone.click("#die")
         save(phone, "page-phone.png")
+
+        seat(table, "Mia", "Siobhán")
+        table.api.own_voices.keep(Subject("name", "Mia"), said())
+        table.api.own_voices.respell("Siobhán", "Shivawn")
+        phone.click("nav .open-voices")
+        save(phone, "page-voices.png")
 
 
 if __name__ == "__main__":

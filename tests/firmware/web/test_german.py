@@ -100,6 +100,13 @@ def walk(page, table):
         page.keyboard.press("Escape")
     page.keyboard.press("Escape")
 
+    button(page, "Stimmen").click()
+    expect(page.locator("#narrators")).to_contain_text("Ein Roboter")
+    page.locator("#names").get_by_role("button", name="Aussprache ändern").first.click()
+    yield "voices"
+    yield from dialog("Aufnehmen: Der Sieg", "studio", "#studio-words")
+    page.keyboard.press("Escape")
+
     button(page, "Eltern").click()
     button(page, "Den Doktor fragen").click()
     expect(page.locator("#findings")).to_contain_text("nichts ist beschädigt")

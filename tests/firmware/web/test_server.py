@@ -25,7 +25,7 @@ from piranha_rules.seals.house import HouseRules as SealRules
 from tests.firmware.web.fakes import FakeApi
 
 READS = ["events", "camera", "corners", "games", "past-games", "sounds/chime", "children"]
-READS += ["past-games/1", "backup/replaced"]
+READS += ["past-games/1", "backup/replaced", "narrators", "own-voices"]
 WRITES = ["press", "order/command", "adjust", "corners", "findings", "toy", "forget"]
 WRITES += [
     "your-table",
@@ -37,6 +37,8 @@ WRITES += [
 ]
 WRITES += ["backup", "restore"]
 WRITES += ["children/rename", "children/forget", "children/forget-all"]
+WRITES += ["narrators/fetch", "narrators/sample"]
+WRITES += [f"own-voices/{what}" for what in ("respell", "try", "keep", "hear", "delete")]
 TAP = {"press": "tap"}
 
 
@@ -161,16 +163,17 @@ def test_bad_requests_get_one_sentence_and_change_nothing(parent):
 
 
 def test_each_address_has_a_burst_and_then_a_steady_rate():
-    rates = guards.Rates()
+    rates = guards.Rates(guards.BURST, guards.REQUESTS_PER_S)
     assert sum(rates.allows("phone", 0.0) for _ in range(1000)) == guards.BURST
     assert rates.allows("laptop", 0.0)
     assert sum(rates.allows("phone", 1.0) for _ in range(1000)) == guards.REQUESTS_PER_S
 
 
-def test_a_flood_is_refused(monkeypatch, stranger):
+def test_a_flood_is_refused(monkeypatch):
     monkeypatch.setattr(guards, "BURST", 2)
     monkeypatch.setattr(guards, "REQUESTS_PER_S", 0)
-    assert [stranger.web.get("/").status_code for _ in range(3)] == [200, 200, 429]
+    with served() as stranger:
+        assert [stranger.web.get("/").status_code for _ in range(3)] == [200, 200, 429]
 
 
 def test_the_stream_follows_the_game_until_the_browser_is_forgotten(parent):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from piranha_firmware.games.entry import GameEntry, Simulator, Spots
 from piranha_rules.cues import Script
+from piranha_rules.river import lines
 from piranha_rules.river.game import PIRANHA_PANIC
 from piranha_rules.text import Text
 
@@ -45,6 +46,14 @@ RIVER = GameEntry(
         "piranhas": "How many piranhas you still have, 1 to 4.",
     },
     position=("river", "safe"),
+    to_record={
+        lines.PIRANHA: Text("A piranha is rolled"),
+        lines.ROLL_AGAIN: Text("The roll after a piranha"),
+        lines.PANIC: Text("A second piranha"),
+        lines.LITTLE_FISH: Text("The little fish is rolled"),
+        lines.ALL_MISSED: Text("The piranhas miss"),
+        lines.TEAM_WINS: Text("The team wins"),
+    },
     teaching_script=_TEACH,
     teaching=lambda _rules: {step: line() for step, line in RIVER_STEPS.items()},
     spots=_spots,

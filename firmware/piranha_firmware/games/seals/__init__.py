@@ -4,6 +4,7 @@ from pathlib import Path
 
 from piranha_firmware.games.entry import GameEntry, Simulator, Spots
 from piranha_rules.cues import Script
+from piranha_rules.seals import lines
 from piranha_rules.seals.game import I_WANT_FISH
 from piranha_rules.seals.house import SEAL_COLOURS
 from piranha_rules.text import Text
@@ -36,6 +37,7 @@ SEALS = GameEntry(
         "die": "The die's faces. Empty means each seal once and fish twice.",
     },
     position=("mouths",),
+    to_record={lines.FEED_ANY: Text("A fish is rolled"), lines.YUM: Text("A seal is fed")},
     teaching_script=_TEACH,
     teaching=lambda rules: (
         {"open": MOUTHS_OPEN()} | {s: MOUTH_SHUT(seal=s) for s in rules["seals"]}

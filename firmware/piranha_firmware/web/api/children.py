@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from piranha_firmware.errors import UserError
@@ -13,6 +14,7 @@ from piranha_firmware.table.firsts import firsts_of
 from piranha_firmware.table.names import SceneName
 from piranha_firmware.table.orders import check_names, refusing
 from piranha_firmware.table.state import CurrentGame
+from piranha_firmware.web.api.spoken_names import SpokenNames
 from piranha_rules.record import Record
 from piranha_rules.text import Text
 from piranha_rules.who import child_called
@@ -28,24 +30,37 @@ class ChildrenApi:
         loop: Loop,
         game: CurrentGame,
         take_renamed: Callable[[Record[Any] | None, Callable[[str], str]], None],
+        voice_folder: Path,
+        *,
+        is_visiting: bool,
     ) -> None:
+        """A simulator `is_visiting` if it has games of its own, but the real table's voices."""
+        self._spoken, self._is_visiting = SpokenNames(voice_folder), is_visiting
         self._loop, self._game, self._take_renamed = loop, game, take_renamed
         self.renamings = 0
 
-    def children(self) -> dict[str, Any]:
+    def known(self) -> dict[str, Any]:
         """Each with their name and firsts. While `reading` is true, more are still to come."""
         return self._on_loop(self._children)
 
-    def rename(self, name: str, new_name: str) -> None:
+    def children(self) -> dict[str, Any]:
+        """As `known`, and whether a new name would have recordings or a respelling to take."""
+        family = self.known()
+        for child in family["children"]:
+            child["has_own_sound"] = not self._is_visiting and self._spoken.has(child["name"])
+        return family
+
+    def rename(self, name: str, new_name: str, *, sounds_alike: bool = True) -> None:
+        """Unless the new name `sounds_alike`, the old one's recordings and respelling go."""
         with refusing():
             check_names([new_name])
         if not new_name.strip():
             raise UserError(Text("The new name is empty."))
-        self._change(Renaming(name, new_name.strip()))
+        self._change(Renaming(name, new_name.strip()), sounds_alike=sounds_alike)
 
     def forget(self, name: str | None) -> None:
         """With None, every child. The games stay, and call them by their colours."""
-        self._change(Renaming(name))
+        self._change(Renaming(name), sounds_alike=False)
 
     def _children(self) -> dict[str, Any]:
         loop = self._loop
@@ -63,18 +78,30 @@ class ChildrenApi:
         ]
         return {"children": children, "reading": loop.family_keeper.is_reading}
 
-    def _change(self, renaming: Renaming) -> None:
+    def _change(self, renaming: Renaming, *, sounds_alike: bool) -> None:
         if renaming.old is not None and not child_called(renaming.old):
             raise UserError(Text("Say which child is meant."))
-        self._on_loop(partial(self._rename_everywhere, renaming))
+        try:
+            self._on_loop(partial(self._rename_everywhere, renaming, sounds_alike=sounds_alike))
+        finally:
+            self._loop.rig.voice.reread_names()
         self._loop.rig.voice.forget_other_names()
 
-    def _rename_everywhere(self, renaming: Renaming) -> None:
+    def _forget_voices(self, name: str | None) -> None:
+        if name is None and self._is_visiting:  # the real table may know other children
+            for child in self._loop.family_keeper.family().children.values():
+                self._spoken.forget(child.name)
+        else:
+            self._spoken.forget(name)
+
+    def _rename_everywhere(self, renaming: Renaming, *, sounds_alike: bool) -> None:
         loop = self._loop
         if loop.stand_in:
             raise UserError(Text("Stop watching the demonstration first."))
         if loop.rig.lever.moving or loop.scene in (SceneName.TEACH, SceneName.LEVER):
             raise UserError(Text("Names cannot be changed during a pull or a set-up."))
+        if not renaming.new:  # first, so that no kill leaves a recording that nobody can reach
+            self._forget_voices(renaming.old)
         events = loop.storage.store.last_game()
         is_another = renaming.new and child_called(renaming.new) != child_called(renaming.old or "")
         if not loop.family_keeper.rename(renaming) and is_another:
@@ -86,6 +113,11 @@ class ChildrenApi:
         self.renamings += 1
         self._take_renamed(record, renaming.of)
         loop.rig.voice.seat(self._game.names)
+        if renaming.old and renaming.new and not self._is_visiting:
+            if sounds_alike:
+                self._spoken.carry(renaming.old, renaming.new)
+            else:
+                self._spoken.forget(renaming.old)
 
     def _on_loop(self, work: Callable[[], Result]) -> Result:
         outcome: Future[Result] = Future()

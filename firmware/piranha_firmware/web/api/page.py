@@ -25,6 +25,8 @@ from piranha_firmware.web.api.backups import BackupsApi
 from piranha_firmware.web.api.camera_picker import CameraPicker
 from piranha_firmware.web.api.children import ChildrenApi
 from piranha_firmware.web.api.household import HouseholdApi
+from piranha_firmware.web.api.narrators import NarratorsApi
+from piranha_firmware.web.api.own_voices import OwnVoicesApi
 from piranha_firmware.web.api.past_game import ReplayStep, replay
 from piranha_firmware.web.api.snapshot import Snapshot
 from piranha_rules.facts import REAL
@@ -58,6 +60,8 @@ class PageApi:
         folder: Path,
         findings: Findings,
         cameras: CameraPicker | None = None,
+        *,
+        voice_folder: Path | None = None,  # a simulator's, whose games may be in a scratch folder
     ) -> None:
         self._loop, self._folder, self._findings = loop, folder, findings
         self._own = Companion(loop, table)
@@ -66,7 +70,12 @@ class PageApi:
         self.cameras = cameras or CameraPicker(loop)
         self.household = HouseholdApi(loop, table, self.cameras)
         self.backups = BackupsApi(loop, folder)
-        self.children = ChildrenApi(loop, table.state.game, table.take_renamed)
+        voices = voice_folder or folder
+        self.children = ChildrenApi(
+            loop, table.state.game, table.take_renamed, voices, is_visiting=voices != folder
+        )
+        self.narrators = NarratorsApi(loop, voices)
+        self.own_voices = OwnVoicesApi(loop, voices, self.children)
         self._snapshot = Snapshot()
         self._signs: object = None
         loop.after_turn.append(self._publish)
@@ -99,12 +108,11 @@ class PageApi:
         check(self._situation, given)
         self._loop.post(given)
 
-    def adjust(
-        self, *, volume: int | None = None, brief: bool | None = None, language: str | None = None
-    ) -> None:
+    def adjust(self, **sound: int | bool | str | None) -> None:
         """Whatever is left out stays as it is, since another browser may have just changed it."""
-        given = {"volume": volume, "brief": brief, "language": language}
-        changes = {name: value for name, value in given.items() if value is not None}
+        changes = {name: value for name, value in sound.items() if value is not None}
+        if "voice" in changes:
+            self.narrators.check_is_here(str(changes["voice"]))
         # Tried on a copy first, so that it is the browser that hears of a wrong value.
         apply_changes(self._loop.settings.current, {f"sound.{k}": v for k, v in changes.items()})
         self._loop.post(partial(self._loop.adjust_sound, **changes))
@@ -169,6 +177,8 @@ class PageApi:
             language=sound.language,
             volume=sound.volume,
             brief=sound.brief,
+            voice=sound.voice,
+            speed=sound.speed,
             asking=table.dialogue.asking,
             tap=TapMeans.STOP if is_demonstration else table.dialogue.tap_means,
             occasion=own.occasions.now.shown,

@@ -30,8 +30,10 @@ class Snapshot:
     captions: tuple[Caption, ...] = ()
     parts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # health and detail
     language: str = "en"
-    volume: int = 70
+    volume: int = 85
     brief: bool = False
+    voice: str = "auto"
+    speed: int = 100
     free_seats: tuple[str, ...] = ()  # that a late player may take
     answers: Mapping[str, str] = field(default_factory=dict)  # key for Pick -> what that does
     asking: str = ""  # the key that a tap takes

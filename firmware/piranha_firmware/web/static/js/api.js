@@ -4,23 +4,27 @@ import { complain } from "./dom.js";
 import { t } from "./words.js";
 
 const PATIENCE_MS = 5000;
+const SOUND_PATIENCE_MS = 90_000; // a Pi has to load the voice first
 
 /** Resolves to {value}, or to null once the reason has been shown. With a body, it is a POST. */
-export async function request(path, body, patienceMs = PATIENCE_MS) {
+export async function request(path, body, patienceMs = PATIENCE_MS, form = "json") {
   try {
-    const post = body && { method: "POST", body: JSON.stringify(body) };
+    const post = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
     const response = await fetch(`api/${path}`, {
       ...post,
       signal: AbortSignal.timeout(patienceMs),
     });
-    const value = await response.json();
-    if (response.ok) return { value };
-    complain(value.error);
+    if (response.ok) return { value: await response[form]() };
+    complain((await response.json()).error);
   } catch {
     complain(t("The companion did not answer."));
   }
   return null;
 }
+
+/** Resolves to a blob, or to nothing once the reason has been shown. */
+export const requestSound = async (path, body) =>
+  (await request(path, body, SOUND_PATIENCE_MS, "blob"))?.value;
 
 let queue = Promise.resolve();
 

@@ -22,7 +22,7 @@ async function forget(question, what, body) {
   if (await makeSure(question, t("Forget"), t("Keep"))) change(what, body);
 }
 
-function renamer(name, row) {
+function renamer({ name, has_own_sound }, row) {
   const input = el("input", {
     value: name,
     maxLength: 24,
@@ -30,17 +30,20 @@ function renamer(name, row) {
     autocomplete: "off",
     "aria-label": t("A new name for {name}", { name }),
   });
+  const alike = el("input", { type: "checkbox", checked: true });
   const form = el(
     "form",
     {},
     input,
     el("button", {}, t("Save")),
     el("button", { type: "button", onclick: () => form.replaceWith(row) }, t("Cancel")),
+    has_own_sound &&
+      el("label.small", {}, alike, t("It sounds the same, so keep its recordings and respelling.")),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
     if (input.value.trim() === name) form.replaceWith(row);
-    else change("rename", { name, to: input.value });
+    else change("rename", { name, to: input.value, sounds_alike: alike.checked });
   };
   row.replaceWith(form);
   input.select();
@@ -51,10 +54,12 @@ function firstRow({ title, at }) {
   return el("li", {}, el("span", {}, title), el("small", {}, day));
 }
 
-function childRow({ name, firsts }) {
-  const question = t("Forget {name}? The name and its firsts go for good. The games stay.", {
-    name,
-  });
+function childRow(child) {
+  const { name, firsts } = child;
+  const question = t(
+    "Forget {name}? The name, its firsts and its recordings go for good. The games stay.",
+    { name },
+  );
   const action = (words, label, onclick) => el("button", { "aria-label": label, onclick }, words);
   const row = el(
     "div",
@@ -63,7 +68,7 @@ function childRow({ name, firsts }) {
     el(
       "span.row",
       {},
-      action(t("Rename"), t("Rename {name}", { name }), () => renamer(name, row)),
+      action(t("Rename"), t("Rename {name}", { name }), () => renamer(child, row)),
       action(t("Forget"), t("Forget {name}", { name }), () => forget(question, "forget", { name })),
     ),
   );
@@ -88,4 +93,8 @@ export async function showChildren() {
 }
 
 byId("forget-children").onclick = () =>
-  forget(t("Forget every child? Names and firsts go for good. The games stay."), "forget-all", {});
+  forget(
+    t("Forget every child? Names, firsts and recorded names go for good. The games stay."),
+    "forget-all",
+    {},
+  );

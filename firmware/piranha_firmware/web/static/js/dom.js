@@ -53,7 +53,8 @@ export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 export const times = (count, build) => Array.from({ length: count }, (_, index) => build(index));
 
 export function complain(reason) {
-  const place = document.querySelector("dialog[open] .problem") ?? byId("toast");
+  // A dialog that opens over another comes after it in the page.
+  const place = [...document.querySelectorAll("dialog[open] .problem")].at(-1) ?? byId("toast");
   write(place, reason);
   replay(place, "fresh");
 }

@@ -26,6 +26,7 @@ import { showTalk } from "./talk.js";
 import { showToDo } from "./to-do.js";
 import { showVetoes } from "./vetoes.js";
 import { speak } from "./voice.js";
+import { showVoices } from "./voices.js";
 import { setLanguage, t } from "./words.js";
 import { showYourTable } from "./your-table.js";
 
@@ -50,8 +51,8 @@ const PARTS = [
   showJoin,
   showGrownUps,
   showYourTable,
+  showVoices,
   showOccasion,
-  speak,
 ];
 
 for (const dialog of document.querySelectorAll("dialog")) {
@@ -97,4 +98,6 @@ stayConnected(({ table, toy }) => {
   }
   const fresh = freshCaptions(table);
   for (const show of PARTS) show({ table, toy, game, fresh });
+  // This browser must not talk over a sample, or into its own microphone.
+  speak({ table, fresh: byId("voices").open ? [] : fresh });
 });

@@ -85,10 +85,13 @@ byId("open-home").onclick = async () => {
   if (await request("home-network", { is_open: true }, CERTIFICATE_PATIENCE_MS)) lead(true);
 };
 
-byId("go-secure").onclick = async () => {
+/** A browser gives its camera and its microphone only to a secure page. */
+export async function goSecure(purpose) {
   const port = (await request("secure-port", {}, CERTIFICATE_PATIENCE_MS))?.value;
-  if (port) location.assign(`https://${location.hostname}:${port}/#camera`);
-};
+  if (port) location.assign(`https://${location.hostname}:${port}/#${purpose}`);
+}
+
+byId("go-secure").onclick = () => goSecure("camera");
 
 byId("start-filming").onclick = () => {
   dialog.close();
