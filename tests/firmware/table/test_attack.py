@@ -295,7 +295,7 @@ def test_the_rollers_fish_knocked_off_while_loading_is_named_and_never_leaves_th
     room = attack()
     room.load(2)
     room.move("a5", None)
-    room.hear("put_down")
+    room.hear("fetch")
     room.answer("by_hand")
     room.hear("you_pull")
 

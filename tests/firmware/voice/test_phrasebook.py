@@ -128,8 +128,8 @@ def test_brief_mode_drops_flourishes_but_labels_stay_whole():
     voice.adjust(volume=50, brief=True, language="de")
     assert voice.say((river.SWAM_ON(),)) == ""
     assert not voice.speaking
-    assert voice.say((river.SWIM(colour="green", count=2),)) == "Zwei!"
-    assert voice.label(river.SWAM_ON()) == "Geht auch."
+    assert voice.say((river.SWIM(colour="green", count=2),)) == "Zwei Felder!"
+    assert voice.label(river.SWAM_ON()) == "Gut geschwommen!"
 
 
 def test_importing_the_voice_loads_nothing_heavy():
