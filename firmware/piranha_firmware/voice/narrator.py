@@ -28,7 +28,7 @@ class Narrator:
         self.rehearsal: Rehearsal | None = None
         self.fault: DeviceFault | None = None  # why nothing can be spoken
         self._data_folder = data_folder
-        self._setting, self._language, self._speed = ESPEAK, "en", 100
+        self._setting, self._language, self.speed = ESPEAK, "en", 100
         self._piper_fault: DeviceFault | None = None
 
     @property
@@ -61,7 +61,7 @@ class Narrator:
             self.rehearsal = Rehearsal(cache) if cache else None
             if old:
                 old.stop()
-        self._setting, self._language, self._speed = setting, language, speed
+        self._setting, self._language, self.speed = setting, language, speed
         self._piper_fault = None
         self.fault = None if model else _lack_of_espeak()
 
@@ -70,7 +70,7 @@ class Narrator:
         try:
             samples = self._by_piper(sentence, is_wanted)
             if samples is None:
-                samples = espeak.render(sentence, self._language, self._speed)
+                samples = espeak.render(sentence, self._language, self.speed)
         except DeviceFault as fault:
             fault = self._piper_fault or fault
             self.fault = DeviceFault(fault.cause, fault.cure)  # gone, not absent

@@ -26,11 +26,11 @@ ROLL = table.ROLL(player="green")
 
 
 def keeps_caption_time(here):
-    caption = here.voice.say((table.EVERYONE_IN(),))
+    caption = here.voice.say((table.STARTS(player="green"),))
     here.clock.sleep(1)
     spoke = here.voice.speaking
     here.clock.sleep(1)
-    return caption == "Is that everyone?" and spoke and not here.voice.speaking
+    return caption == "Green goes first!" and spoke and not here.voice.speaking
 
 
 def test_sounds_and_lines_play_in_order(room):

@@ -36,7 +36,7 @@ def test_a_first_game_needs_what_is_prepared_first(game, monkeypatch):
     order = repertoire(SCRIPTS, Audience("en", game))
     places = {order.index(text): at_s for text, at_s in first_game(game, monkeypatch).items()}
     assert max(place for place, at_s in places.items() if at_s < 15) < 120
-    assert np.median(list(places)) < 200
+    assert np.median(list(places)) < len(order) / 7
 
 
 def test_the_warning_and_every_games_name_come_before_any_turn():
