@@ -52,7 +52,7 @@ SOMEONE_NEW = line("someone_new")  # asks, before the rest of them: a child with
 YOU_ARE = line("you_are", player=PLAYERS)  # names the seat that has just been taken
 JOINED = line("joined", player=PLAYERS)  # is in
 WHO_IS_NEXT = line("who_is_next", player=PLAYERS)  # who sits next, after this player?
-EVERYONE_IN = line("everyone_in")  # asks: is that everyone?
+EVERYONE_IN = line("everyone_in", player=PLAYERS)  # asks the last to join: is that everyone?
 COMPUTER_JOIN = line("computer_join")  # asks: shall I play too?
 COMPUTER_GENTLE = line("computer_gentle")  # asks: shall I play gently?
 COMPUTER_BEST = line("computer_best")  # asks: shall I try my very best?

@@ -1,6 +1,6 @@
 """The table: runs one scene at a time, and swaps it when a hold or a grown-up interrupts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from piranha_firmware.errors import UserError
 from piranha_firmware.table import inputs, lines
 from piranha_firmware.table.config import TableConfig
 from piranha_firmware.table.effects import Do, Effect
-from piranha_firmware.table.inputs import Click, Command, Moment, Order, Press
+from piranha_firmware.table.inputs import Click, Command, Moment, Order, Press, Seat
 from piranha_firmware.table.look_up import Found
 from piranha_firmware.table.names import SceneName
 from piranha_firmware.table.orders import Situation, check
@@ -53,7 +53,7 @@ class Table:
         self._before = moment
         match moment.happened:
             case Press.HOLD if dialogue.scene is not SceneName.MENU:
-                self._interrupt(menu(self.state))
+                self._open_menu()
             case inputs.Paired():
                 dialogue.remind(lines.PAIRED())
             case inputs.RecordedFacts(facts=facts):
@@ -112,6 +112,11 @@ class Table:
         self.state.dialogue.offer({})
         self._scene = self._then_play(scene)
 
+    def _open_menu(self) -> None:
+        game = self.state.game
+        seated = game.coming if game.is_gathering else None
+        self._interrupt(menu(self.state) if seated is None else _menu_in_lobby(self.state, seated))
+
     def _obey(self, order: Order) -> None:
         table = self.state
         dialogue, game, games = table.dialogue, table.game, table.config.games
@@ -142,6 +147,14 @@ class Table:
             case Command.SAY_AGAIN:
                 dialogue.hush()
                 dialogue.say_again()
+
+
+def _menu_in_lobby(table: TableState, seated: Sequence[Seat]) -> Scene[None]:
+    """Whoever has joined already keeps their seat."""
+    game, toy = table.game, table.game.toy
+    yield from menu(table)
+    if not game.playing and game.toy == toy and toy in game.offered:
+        yield from with_new_players(table, seated)
 
 
 def _enter_face(table: TableState, face: str) -> Scene[None]:

@@ -50,14 +50,14 @@ def test_after_a_restart_they_swap_colours_and_keep_their_match(room):
     new_game(room)
     tap_at(room, "Mia?", "Yellow?")
     assert room.captions[-3:] == ["You're Yellow!", "Who's after Mia?", "Ben?"]
-    tap_at(room, "Ben?", "Green?", "Is that everyone?")
+    tap_at(room, "Ben?", "Green?", "Is that everyone, Ben?")
     assert seated(room) == [("yellow", "Mia"), ("green", "Ben")]
     assert "Mia has two wins." in win(room, "yellow")
 
 
 def test_they_are_known_in_the_other_game_too(room):
     new_game(room, "seals")
-    tap_at(room, "Ben?", "Turtle?", "Mia?", "Otter?", "Is that everyone?")
+    tap_at(room, "Ben?", "Turtle?", "Mia?", "Otter?", "Is that everyone, Mia?")
     assert seated(room) == [("turtle", "Ben"), ("otter", "Mia")]
 
 
@@ -81,14 +81,14 @@ def test_a_name_that_cannot_be_said_falls_back_to_the_childs_last_seat_in_this_g
 
 def test_a_visitor_joins_with_no_name(room):
     new_game(room)
-    tap_at(room, "Someone else?", "Green?", "Mia?", "Purple?", "Is that everyone?")
+    tap_at(room, "Someone else?", "Green?", "Mia?", "Purple?", "Is that everyone, Mia?")
     assert seated(room) == [("green", ""), ("purple", "Mia")]
 
 
 def test_once_every_known_child_has_a_seat_the_colours_are_named(room):
     new_game(room)
     tap_at(room, "Mia?", "Green?", "Ben?", "Yellow?")
-    assert offered(room) == ["Is that everyone?", "Orange?", "Purple?", "Shall I play too?"]
+    assert offered(room) == ["Is that everyone, Ben?", "Orange?", "Purple?", "Shall I play too?"]
 
 
 def test_a_tap_at_the_wrong_name_is_undone_by_waiting(room):
@@ -124,7 +124,7 @@ def test_a_renaming_reaches_the_list_that_is_being_read_out_and_those_who_are_se
     assert offered(room) == ["Cy?", "Someone else?", "Shall I play too?"]
     from_the_page(room, lambda page: page.rename("Mia", "Mina"))
     from_the_page(room, lambda page: page.rename("Cy", "Cyrus"))
-    tap_at(room, "Cyrus?", "Green?", "Is that everyone?")
+    tap_at(room, "Cyrus?", "Green?", "Is that everyone, Cyrus?")
     from_the_page(room, lambda page: page.forget("Cyrus"))
     assert seated(room) == [("orange", "Mina"), ("green", "")]
     new_game(room)
@@ -152,10 +152,27 @@ def test_a_latecomer_joins_by_name_from_the_menu(room):
     assert room.events[-1] == {"event": "joined", "player": "purple", "name": "Ben"}
 
 
+def test_a_leaver_comes_back_by_name_to_their_own_colour(room):
+    room.start(MIA, BEN, "purple")
+    room.menu("skip_or_leave", "yellow")
+    room.menu("join")
+    tap_at(room, "Ben?", "Yellow?")
+    assert room.events[-1] == {"event": "joined", "player": "yellow", "name": "Ben"}
+
+
+def test_turning_it_down_while_they_join_unseats_nobody(room):
+    new_game(room)
+    tap_at(room, "Ben?", "Purple?")
+    room.menu("quieter")
+    tap_at(room, "Mia?", "Green?", "Is that everyone, Mia?")
+    assert seated(room) == [("purple", "Ben"), ("green", "Mia")]
+
+
 def test_a_head_start_goes_with_the_child_to_another_colour(room):
     room.start(MIA, BEN, head_start="green")
     new_game(room)
-    tap_at(room, "Mia?", "Yellow?", "Ben?", "Green?", "Is that everyone?", "Play like last time?")
+    tap_at(room, "Mia?", "Yellow?", "Ben?", "Green?", "Is that everyone, Ben?")
+    tap_at(room, "Play like last time?")
     seated(room)
     assert room.game.record.started.head_start == "yellow"
 

@@ -78,7 +78,7 @@ def test_undo_talks_the_fish_back_and_does_not_take_the_same_move_again(room):
     room.roll("2")
     room.move("start", "a2")
     room.menu("undo")
-    room.hear("back_off")
+    room.hear("take_off")
     assert (room.kinds[-1], room.view["river"]) == ("undone", BARE)
     room.move("a2", "start")
     room.hear("swim")
@@ -130,12 +130,11 @@ def test_undo_wakes_it_from_a_nap(room):
     assert room.view["turn"] == "green"
 
 
-def test_a_hint_comes_after_the_roll_is_repeated(room):
+def test_a_hint_comes_in_place_of_the_call_to_swim(room):
     room.roll("2")
     room.menu("hint")
     room.hear("hint")
-    assert room.said[0] == "swim"
-    room.hear("pick_new")
+    assert room.said[0] == "pick_new"
 
 
 def test_skipping_and_leaving(room):
@@ -144,7 +143,7 @@ def test_skipping_and_leaving(room):
     room.menu("skip_or_leave", "skip")
     assert room.view["turn"] == "purple"
     room.menu("skip_or_leave", "green")
-    room.hear("back_off")
+    room.hear("take_off")
     room.move("a1", "start")
     room.roll("fish")
     assert room.view["turn"] == "yellow"

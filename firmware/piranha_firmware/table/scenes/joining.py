@@ -13,7 +13,7 @@ from piranha_firmware.table.state import CurrentGame, Dialogue, Scene
 from piranha_rules.cues import Cue, Sound
 from piranha_rules.facts import Joined
 from piranha_rules.game import BEST, GENTLE, Opening
-from piranha_rules.who import child_called, childrens_names
+from piranha_rules.who import child_called
 
 NAMES_AT_FIRST = 4  # the rest wait behind "Someone else?"
 VISITOR = KnownChild("", {})
@@ -46,7 +46,7 @@ def _next_seat(
     choices = _first_names(guests, toy) or _seats(free)
     lead: tuple[Cue, ...] = (lines.WHO_PLAYS(),) if guests else (opening.join,)
     if len(seats) >= opening.fewest_players:
-        choices = {Answer.EVERYONE: lines.EVERYONE_IN(), **choices}
+        choices = {Answer.EVERYONE: lines.EVERYONE_IN(player=seats[-1].player), **choices}
         lead = ()
     elif seats:
         lead = (lines.WHO_IS_NEXT(player=seats[-1].player),)
@@ -59,9 +59,8 @@ def _next_seat(
         if key == Answer.COMPUTER:
             return (yield from _computer(dialogue, free[0]))
         if key in free:
-            # Until there are enough, the next question names this player, so no hello is needed.
-            enough = len(seats) + 1 >= opening.fewest_players
-            dialogue.say(Sound.CHIME, *((lines.JOINED(player=key),) if enough else ()))
+            # The next question names this player, so only the last seat needs a hello.
+            dialogue.say(Sound.CHIME, *((lines.JOINED(player=key),) if len(free) == 1 else ()))
             return Seat(key)
         child = yield from _whoever(dialogue, key, guests, toy)
         if child and (player := (yield from _take_seat(dialogue, child, toy, opening, free))):
@@ -71,14 +70,20 @@ def _next_seat(
 
 def join_late(dialogue: Dialogue, game: CurrentGame, opening: Opening) -> Scene[None]:
     """From the menu, so each list is named only once."""
-    assert game.record
-    free = game.free_seats
-    guests = yield from _without_a_seat(dialogue, childrens_names(game.record.seating).values())
+    free, names = game.free_seats, game.names
+    staying = {player: name for player, name in names.items() if player not in free}
+    dialogue.do(Introduce(staying))  # so that no free seat goes by a leaver's name
+    guests = yield from _without_a_seat(dialogue, staying.values())
     child: KnownChild | None = VISITOR
     if guests:
         key = yield from choose(dialogue, _first_names(guests, game.toy))
         child = yield from _whoever(dialogue, key, guests, game.toy)
-    if child and (player := (yield from _take_seat(dialogue, child, game.toy, opening, free))):
+    if not child:
+        return
+    # One name cannot be in two seats of a game, so a leaver comes back to their own.
+    called = child_called(child.name)
+    own = [player for player in free if called and child_called(names.get(player, "")) == called]
+    if player := (yield from _take_seat(dialogue, child, game.toy, opening, own or free)):
         game.welcome(Joined(player, child.name))
 
 

@@ -21,6 +21,7 @@ from piranha_firmware.table.scenes.set_up import insist_or_set_up
 from piranha_firmware.table.scenes.teaching import teach
 from piranha_firmware.table.scenes.turn import arrange
 from piranha_firmware.table.scenes.waiting import (
+    SINKING_IN_S,
     choose,
     confirm,
     until_heard,
@@ -96,6 +97,8 @@ def new_game(table: TableState) -> Scene[None]:
     if len(game.offered) > 1:
         titles = {name: games[name].opening().title for name in game.offered}
         name = yield from insist_or_set_up(table, titles)
+    elif dialogue.prompted(lines.TAP_FOR_YES):
+        yield from until_heard(dialogue, SINKING_IN_S)
     chosen = games[name]
     game.use_toy(name)
     dialogue.do(Introduce({}))
@@ -213,7 +216,9 @@ def start(
     table.dialogue.do(Keep((started,)))
     table.game.take_up(record)
     story = game.tell(record.state, started, record.state)
-    table.dialogue.say(*cheers, *story, lines.STARTS(player=started.players[0]))
+    table.dialogue.say(
+        Sound.OPENING_THEME, *cheers, *story, lines.STARTS(player=started.players[0])
+    )
 
 
 def _cheers_still_owed(table: TableState, started: Started) -> Scene[list[Cue]]:

@@ -9,6 +9,7 @@ from piranha_rules.cues import Cue, Sound, Speech
 
 NUDGES = 3
 CHORE_PATIENCE = 3
+SINKING_IN_S = 1.0  # between one instruction and the next
 
 
 def until_heard(dialogue: Dialogue, then_s: float = 0.0) -> Scene[None]:
@@ -134,7 +135,7 @@ def insist(
         for unanswered in range(NUDGES + 1):
             if unanswered == 1:
                 dialogue.say(lines.TAP_FOR_YES())
-                yield from until_heard(dialogue, dialogue.timing.answer_s / 4)
+                yield from until_heard(dialogue, SINKING_IN_S)
             dialogue.say(*prompt)
             if key := (yield from choose(dialogue, {**choices, **more()}, declinable=False)):
                 return key
