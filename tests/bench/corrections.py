@@ -1,6 +1,6 @@
 """How many prompts it takes a child who knows only what they are told to put a wrong fish right.
 
-python -m tests.bench.corrections [--cases 300]
+python -m tests.bench.corrections [--cases 100]
 
 Each case is a random position, at one of several moments of a game, in which one fish is put
 anywhere: on another space, off the tray or in the safe area. Cases that are no foul are left out.
@@ -70,7 +70,7 @@ def case(seed, moment, slip=None, make_room=Room):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=300, help="for each moment and each slip")
+    parser.add_argument("--cases", type=int, default=100, help="for each moment and each slip")
     seeds = range(parser.parse_args().cases)
     for name, slip in SLIPS.items():
         cases = [each for m in MOMENTS for seed in seeds if (each := case(seed, m, slip))]

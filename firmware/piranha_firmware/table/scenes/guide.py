@@ -58,7 +58,9 @@ class Guide:
             return self.is_correcting or (is_directed and verdict.step != self._directions)
         return isinstance(verdict, Foul)
 
-    def follow(self, verdict: Foul | Partial, odds: Odds, steady_s: float) -> bool:
+    def follow(
+        self, verdict: Foul | Partial, odds: Odds, steady_s: float, *, may_begin: bool
+    ) -> bool:
         """Returns whether a new step has been begun."""
         dialogue = self._dialogue
         if verdict == self._told:
@@ -66,7 +68,7 @@ class Guide:
                 dialogue.remind(*self.again(verdict))
             return False
         if isinstance(verdict, Foul) and not self.is_correcting:
-            if steady_s < FOUL_S or dialogue.speaking:
+            if steady_s < FOUL_S or not may_begin:
                 return False
         # A piece that is nowhere to be seen may only be on its way.
         elif steady_s < (NEXT_STEP_S if verdict.spot else FOUL_S / 2):

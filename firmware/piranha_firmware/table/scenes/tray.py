@@ -31,6 +31,7 @@ CANNOT_SEE_S = 3.0
 UNSURE_S = 5.0
 UNPROVEN_S = 5.0
 REMARK_S = 3.0
+PAUSE_S = 1.0  # of silence before anything new, so that two instructions never run together
 OFFER_S = 2.5  # of silence after an instruction, before another way out is offered
 LAPSE_S = 0.5  # a shadow or a flicker may cloud the view for this long, and change nothing
 # A view is clear only once the picture has settled, so a legal layout needs just a second look.
@@ -114,7 +115,8 @@ class TrayMonitor:
         self._watch, self._prompt, self._hint = watch, prompt, hint
         self._if_stuck = if_stuck
         self._usual_choices = dialogue.choices
-        self._steady = Steady(senses)
+        self._steady, self._silence = Steady(senses), Steady(senses)
+        self._may_speak = False
         self._nudger = Nudger(dialogue, patience_times)
         self._guide = Guide(dialogue, tuple(watch.standing) if watch else ())
         if has_more_steps:
@@ -203,6 +205,8 @@ class TrayMonitor:
             asked = self._senses, self._dialogue, self._game
             self._told = yield from ask_why_it_has_gone(*asked, self._prompt, needs_sight)
             self.look()
+        speaking = self._dialogue.speaking
+        self._may_speak = self._silence.for_s(speaking) >= PAUSE_S and not speaking
         if not self._dialogue.pressed and not self._told and self._senses.can_watch:
             self._speak_up(needs_sight)
             self._guide.tend(self.verdict)
@@ -216,17 +220,17 @@ class TrayMonitor:
         dialogue, verdict, steady_s = self._dialogue, self.verdict, self._steady_s
         offers_play_on = dialogue.asking == Answer.PLAY_ON
         if isinstance(verdict, Foul | Partial) and self._guide.leads(verdict):
-            if self._guide.follow(verdict, self.odds, steady_s):
+            if self._guide.follow(verdict, self.odds, steady_s, may_begin=self._may_speak):
                 dialogue.offer(self._usual_choices)
             if self._guide.is_stuck and dialogue.asking != Answer.PLAY_ON:
                 self._way_out = Answer.PLAY_ON, lines.PLAY_ON(), verdict
         elif verdict is None or verdict is Quiet.UNSURE:
             trouble = lines.UNSURE if verdict else CANNOT_SEE.get(self._senses.sight.visibility)
-            long_enough = steady_s >= (UNSURE_S if verdict else CANNOT_SEE_S)
+            long_enough = self._may_speak and steady_s >= (UNSURE_S if verdict else CANNOT_SEE_S)
             if needs_sight and trouble and long_enough and dialogue.asking != Answer.CARRY_ON:
                 dialogue.ask(Answer.CARRY_ON, lines.TAP_TO_CARRY_ON(), trouble())
         elif isinstance(verdict, Unproven) and steady_s >= UNPROVEN_S:
-            if dialogue.asking != Answer.CONFIRM and verdict.option.question:
+            if self._may_speak and dialogue.asking != Answer.CONFIRM and verdict.option.question:
                 dialogue.ask(Answer.CONFIRM, verdict.option.question)
         elif isinstance(verdict, Partial) and offers_play_on and not self._guide.is_correcting:
             return  # an offer to play on from half a move stays open
@@ -239,7 +243,7 @@ class TrayMonitor:
         remark = None if self.verdict is None or isinstance(self.verdict, Foul) else self._remark
         lapse = remark is None and self._senses.sight.no_hand_seen
         steady_s = self._steady_remark.for_s(remark, lapse=lapse)
-        if remark is None or remark == game.remarked or dialogue.speaking:
+        if remark is None or remark == game.remarked or not self._may_speak:
             return
         if steady_s >= (REMARK_S if remark else LAPSE_S):
             game.note_remark(remark)
