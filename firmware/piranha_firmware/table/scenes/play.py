@@ -8,7 +8,7 @@ from piranha_firmware.table.scenes.attack.release import release
 from piranha_firmware.table.scenes.ending import ending
 from piranha_firmware.table.scenes.real_die import follow
 from piranha_firmware.table.scenes.turn import arrange, decide, roll
-from piranha_firmware.table.scenes.waiting import until_heard, wait_for_tap
+from piranha_firmware.table.scenes.waiting import SINKING_IN_S, until_heard, wait_for_tap
 from piranha_firmware.table.state import (
     CurrentGame,
     Dialogue,
@@ -100,7 +100,7 @@ def restore(
         watch = replace(ask.watch, options=(*ask.watch.options, *others))
         ask = replace(ask, watch=_doubting(watch, doubts_of) if doubts_of else watch)
     dialogue.enter(SceneName.MOVE)
-    yield from until_heard(dialogue)
+    yield from until_heard(dialogue, SINKING_IN_S if dialogue.speaking else 0.0)
     game.keep((yield from arrange(senses, dialogue, game, ask)))
 
 

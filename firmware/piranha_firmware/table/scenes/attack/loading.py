@@ -7,13 +7,14 @@ from piranha_firmware.table.inputs import Veto
 from piranha_firmware.table.names import Answer
 from piranha_firmware.table.scenes.attack.slots import BLOCKED_S, SETTLE_S, Pull, Slots
 from piranha_firmware.table.scenes.tray import CANNOT_SEE_S, FOUL_S, Steady, TrayMonitor
-from piranha_firmware.table.scenes.waiting import Nudger
+from piranha_firmware.table.scenes.waiting import SINKING_IN_S, Nudger
 from piranha_firmware.table.state import CurrentGame, Dialogue, LeverState, Scene, Senses
 from piranha_rules.cues import Speech
 from piranha_rules.game import Release
 from piranha_rules.referee import Foul, Legal, Partial
 
 NUDGES_BEFORE_GIVING_IN = 2
+LAST_CHANCE_S = 2.5  # between a nudge and the offer to do without
 
 # The vetoes that a child can lift, and so the only ones worth a long wait.
 _CLEAR_AWAY: dict[Veto | None, Speech] = {
@@ -83,7 +84,8 @@ class Loading:
             elif not slots.is_right:
                 self._put_right(slots.load.fix if slots.load and slots.count else (), tray.nudges)
             elif needs_consent:
-                if slots.steady_s >= SETTLE_S and dialogue.asking != Answer.LOADED:
+                is_settled = slots.steady_s >= SETTLE_S and dialogue.heard_s >= SINKING_IN_S
+                if is_settled and dialogue.asking != Answer.LOADED:
                     dialogue.ask(Answer.LOADED, ask.question)
             elif veto:
                 if self._is_stuck_on(veto, veto_s, consent_s):
@@ -115,9 +117,10 @@ class Loading:
 
     def _put_right(self, fix: Speech, nudges: int) -> None:
         dialogue = self._dialogue
+        gives_in = nudges >= NUDGES_BEFORE_GIVING_IN and dialogue.quiet_s >= LAST_CHANCE_S
         if fix and fix != self._told and self.slots.steady_s >= FOUL_S:
             self._told = fix
             dialogue.say(*fix)
-        elif nudges >= NUDGES_BEFORE_GIVING_IN and not dialogue.asking:
+        elif gives_in and not dialogue.asking:
             # A marble may be lost, or misread: the players have the last word.
             dialogue.ask(Answer.BY_HAND, lines.TAP_TO_CARRY_ON())

@@ -15,7 +15,7 @@ from piranha_firmware.table.scenes.attack.loading import (
 )
 from piranha_firmware.table.scenes.attack.slots import SETTLE_S, Pull, may_be_touched
 from piranha_firmware.table.scenes.tray import CANNOT_SEE, CANNOT_SEE_S, Steady
-from piranha_firmware.table.scenes.waiting import Nudger, until_heard, wait_for_tap
+from piranha_firmware.table.scenes.waiting import SINKING_IN_S, Nudger, until_heard, wait_for_tap
 from piranha_firmware.table.state import Scene, TableState
 from piranha_firmware.table.state.game import Attacking
 from piranha_rules.cues import Sound, Speech
@@ -161,6 +161,8 @@ class Attack:
             self.called_off = zone is Zone.CALLED_OFF
             if zone in (Zone.PULLED, Zone.CALLED_OFF):
                 return
+        if dialogue.speaking and dialogue.prompt == self._ask.prompt:
+            yield from until_heard(dialogue, SINKING_IN_S)
         if not dialogue.speaking:
             dialogue.hush()  # the theme
         call, question = self._ask.by_hand or lines.YOU_PULL(), lines.PULLED()
