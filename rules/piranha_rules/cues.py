@@ -19,7 +19,6 @@ class Sound(StrEnum):
     SPLASH = "splash"
     CHOMP = "chomp"
     SUSPENSE = "suspense"
-    FANFARE = "fanfare"
     BLIP = "blip"
     TAP_NOW = "tap_now"  # after a question, and never otherwise
     # In place of the chime and the splash, and just as long, as the end comes nearer.

@@ -103,12 +103,6 @@ def _suspense(random: np.random.Generator) -> Score:
     return score
 
 
-def _fanfare(random: np.random.Generator) -> Score:
-    call = ((0.0, C5, 0.13), (0.14, E5, 0.13), (0.28, G5, 0.13), (0.42, C6, 0.26), (0.7, G5, 0.13))
-    chord = [(0.84, 0.45 * horn(hertz, 0.95)) for hertz in (C5, E5, G5, C6)]
-    return [(start_s, horn(hertz, seconds)) for start_s, hertz, seconds in call] + chord
-
-
 # Each sound, and how many decibels it stays below speech. What comes every turn is gentlest.
 _EFFECTS: dict[Sound, tuple[Callable[[np.random.Generator], Score], float]] = {
     Sound.RATTLE: (_rattle, 4),
@@ -116,7 +110,6 @@ _EFFECTS: dict[Sound, tuple[Callable[[np.random.Generator], Score], float]] = {
     Sound.SPLASH: (_splash, 3.5),
     Sound.CHOMP: (_chomp, 2),
     Sound.SUSPENSE: (_suspense, 3),
-    Sound.FANFARE: (_fanfare, 1),
     Sound.BLIP: (_blip, 6),
     Sound.TAP_NOW: (_tap_now, 3),
     Sound.NEAR: (functools.partial(_climb, 3), 3),

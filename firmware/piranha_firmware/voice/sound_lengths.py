@@ -8,7 +8,6 @@ SOUND_LENGTH_S = {
     Sound.SPLASH: 0.9,
     Sound.CHOMP: 0.7,
     Sound.SUSPENSE: 1.7,
-    Sound.FANFARE: 1.8,
     Sound.BLIP: 0.12,
     Sound.TAP_NOW: 0.2,
     Sound.NEAR: 0.25,

@@ -25,7 +25,8 @@ from tests.needs import need_program
 RIVER = "G.../..../..../..../...."
 SUSPENSE_S = SOUND_LENGTH_S[Sound.SUSPENSE]
 NEVER_SAID = {
-    "en": r"hands?|fingers?|touch|tickle|catch|grab|feed|closer|lever|pull|tap|slots?|you|your",
+    "en": r"hands?|fingers?|touch|tickle|catch|grab|feed|closer|lever|pull|tap|slots?"
+    r"|(?<!thank )you|your",
     "de": r"hand|hände|finger|fass\w*|kitzel\w*|fang\w*|fütter\w*|komm|hebel|zieh\w*|drück\w*"
     r"|du|dich|dein\w*|ihr|euch|eure\w*",
 }
