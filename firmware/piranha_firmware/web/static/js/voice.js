@@ -5,11 +5,14 @@ import { byId, pause } from "./dom.js";
 const MAX_BACKLOG = 3; // a slower voice than the table expects skips ahead rather than lag
 const SOUND_LEAD_MS = 600; // speech may begin over a sound's tail
 const MS_PER_LETTER = 150; // some voices never say that they have finished
+const QUOTED = /\p{L}+: [“„]([^“”]*)[”“]/u; // a creature's words, after its name
+const CREATURE = { pitch: 1.8, rate: 1.05 };
+const THEME_BENEATH_SPEECH = 0.35;
 const JOKE_VOICE = /^com\.apple\.(eloquence|speech\.synthesis\.voice\.(?!Alex$)[A-Z])/;
 
 const toggle = byId("sound");
 const synth = window.speechSynthesis;
-const [sound, blip] = [new Audio(), new Audio()];
+const [sound, blip, theme] = [new Audio(), new Audio(), new Audio()];
 let backlog = [];
 let round = 0; // goes up whenever speech is cut off
 let busy = false;
@@ -34,7 +37,7 @@ function unlock() {
   if (isUnlocked || toggle.hidden || !isOn()) return;
   isUnlocked = true;
   synth?.speak(new SpeechSynthesisUtterance(""));
-  for (const player of [sound, blip]) if (player.paused) player.load();
+  for (const player of [sound, blip, theme]) if (player.paused) player.load();
 }
 
 function hush() {
@@ -42,6 +45,7 @@ function hush() {
   round++;
   synth?.cancel();
   sound.pause();
+  theme.pause();
 }
 
 async function play(name, player = sound) {
@@ -57,24 +61,38 @@ async function play(name, player = sound) {
   ]);
 }
 
-async function say(text) {
+async function say(text, manner) {
   const voice = voiceFor(settings.language);
-  if (!voice || !text) return;
+  if (!voice || !text.trim()) return;
   const line = new SpeechSynthesisUtterance(text.replace(/[<>]/g, " ")); // never read as markup
-  Object.assign(line, { voice, lang: voice.lang, volume: settings.volume / 100 });
+  Object.assign(line, { voice, lang: voice.lang, volume: settings.volume / 100 }, manner);
   const ended = new Promise((done) => (line.onend = line.onerror = done));
+  theme.volume = (THEME_BENEATH_SPEECH * settings.volume) / 100;
   synth.speak(line);
   await Promise.race([ended, pause(2000 + text.length * MS_PER_LETTER)]);
+}
+
+/** A caption in the order in which it is heard. Nothing waits for a theme. */
+function* steps({ sounds, text }) {
+  const isTheme = (name) => name.endsWith("_theme");
+  for (const name of sounds) {
+    if (isTheme(name) && !settings.brief) yield () => void play(name, theme);
+    else if (!isTheme(name) && name !== "tap_now") yield () => play(name);
+  }
+  // Splitting leaves the narrator's words at even places, and a creature's at odd ones.
+  for (const [place, words] of text.split(QUOTED).entries()) {
+    yield () => say(words, place % 2 ? CREATURE : {});
+  }
+  if (sounds.includes("tap_now")) yield () => play("tap_now");
 }
 
 async function work() {
   busy = true;
   while (backlog.length) {
-    const { sounds, text } = backlog.shift();
     const began = round;
-    for (const name of sounds) if (round === began) await play(name);
-    if (round === began) await say(text);
+    for (const step of steps(backlog.shift())) if (round === began) await step();
   }
+  theme.volume = settings.volume / 100;
   busy = false;
 }
 
