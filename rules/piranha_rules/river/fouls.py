@@ -192,7 +192,8 @@ def _one_fish(state: State, change: Change, move: Move) -> Partial | Foul:
 def _nearest_good_place(state: State, change: Change, move: Move) -> Step:
     """Where the fish could have swum, or else where it came from, whichever is sooner reached."""
     ends = [end for origin, end in state.allowed_moves if origin == move.origin]
-    places = sorted({move.origin, *ends} - {START, SAFE}, key=lambda place: (-row_of(place), place))
+    good = {move.origin, *ends} - {START, SAFE, move.target}
+    places = sorted(good, key=lambda place: (-row_of(place), place))
     ways = (steps.towards(change.seen, move.target, place) for place in places)
     nearest = min(filter(None, ways), key=lambda step: step.distance, default=None)
     return nearest or change.step()

@@ -37,17 +37,20 @@ def _in_line(here: str, there: str) -> bool:
 
 def route(fish: Fish, space: str, home: str, avoid: Collection[str] = ()) -> tuple[str, ...] | None:
     """The free spaces on which each step ends, after the fish's own. None if it is hemmed in."""
+    if space == home:
+        return (space,)
     free = [stop for stop in SPACES if stop not in fish and stop != space]
     routes: list[tuple[str, ...]] = [(space,)]
-    for _ in range(_LONGEST_ROUTE):
-        if space == home or home not in free:
-            break
+    for _ in range(_LONGEST_ROUTE if home in free else 0):
         if found := [(*way, home) for way in routes if _in_line(way[-1], home)]:
-            return min(
-                found, key=lambda way: (_strays(way, avoid), _length(way), way[1][0] != space[0])
-            )
+            return min(found, key=lambda way: (_strays(way, avoid), _length(way), _sideways(way)))
         routes = [(*way, stop) for way in routes for stop in free if _in_line(way[-1], stop)]
-    return (space,) if space == home else None
+    return None
+
+
+def _sideways(way: tuple[str, ...]) -> bool:
+    """Forward and back are the easier words, so they come first."""
+    return row_of(way[0]) == row_of(way[1])
 
 
 def _strays(way: tuple[str, ...], avoid: Collection[str]) -> bool:
