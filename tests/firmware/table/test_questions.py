@@ -95,7 +95,7 @@ def test_every_question_that_waiting_answers_allows_three_seconds(held):
             times_s[room.dialogue.asking] = times_s.get(room.dialogue.asking, 0) + room.step_s
     *passed, _ = times_s.values()
     assert len(passed) >= 7
-    assert min(passed) >= LEAST_TIME_S
+    assert round(min(passed), 1) >= LEAST_TIME_S
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

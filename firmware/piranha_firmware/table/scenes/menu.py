@@ -15,9 +15,6 @@ from piranha_firmware.table.scenes.waiting import choose, confirm, until_heard
 from piranha_firmware.table.state import Dialogue, Scene, TableState
 from piranha_rules.cues import Cue, Line
 
-# Of the usual time for an answer. Any longer, and the third choice is over ten seconds away.
-PATIENCE = 0.85
-
 
 def menu(table: TableState) -> Scene[None]:
     """In order of need. Whatever would cost the players something takes a second tap."""
@@ -35,7 +32,7 @@ def menu(table: TableState) -> Scene[None]:
         Answer.NEW_GAME: (lines.NEW_GAME, True),
         Answer.GROWN_UPS: (lines.GROWN_UPS, True),
     }
-    key = yield from choose(dialogue, _those_due(items), patience=PATIENCE)
+    key = yield from choose(dialogue, _those_due(items), brisk=True)
     if key == Answer.HELP:
         items = {
             Answer.UNDO: (lines.UNDO, game.can_undo),

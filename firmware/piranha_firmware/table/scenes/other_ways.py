@@ -44,7 +44,7 @@ def offer_other_ways(
         # A lone change holds nobody up, so it needs no way past it.
         if len(changes) > 1 and (settled or not asked_for):
             changes = {Answer.BEGIN: begin, **changes}
-        key = yield from choose(dialogue, changes, brisk=True)
+        key = yield from choose(dialogue, changes, brisk=len(changes) == 1)
         if key in ("", Answer.BEGIN):
             break
         way = yield from _change(dialogue, chosen, seats, way, key)

@@ -9,6 +9,7 @@ from piranha_rules.cues import Cue, Sound, Speech
 
 NUDGES = 3
 CHORE_PATIENCE = 3
+BRISK = 0.82  # of the time for an answer, where it holds everyone up: 3 s with the whistle
 SINKING_IN_S = 1.0  # between one instruction and the next
 
 
@@ -21,9 +22,14 @@ def until_heard(dialogue: Dialogue, then_s: float = 0.0) -> Scene[None]:
         yield
 
 
-def allow_time_to_move(dialogue: Dialogue) -> Scene[None]:
-    """For a move that nobody watches. A tap says that it has been made."""
-    while not dialogue.heard or dialogue.heard_s < dialogue.timing.move_s:
+def allow_time_to_move(dialogue: Dialogue, *, must_end: bool = True) -> Scene[None]:
+    """For a move that nobody watches. A tap says that it has been made.
+
+    What comes next is spoken while the move is finished: in its last quarter if that needs it
+    ended, and otherwise half way through.
+    """
+    wait_s = dialogue.timing.move_s * (0.75 if must_end else 0.5)
+    while not dialogue.heard or dialogue.heard_s < wait_s:
         yield
         if dialogue.tapped:
             dialogue.hush()
@@ -69,16 +75,11 @@ class Nudger:
 
 
 def choose(
-    dialogue: Dialogue,
-    choices: Mapping[str, Cue],
-    *,
-    declinable: bool = True,
-    brisk: bool = False,
-    patience: float = 1.0,
+    dialogue: Dialogue, choices: Mapping[str, Cue], *, declinable: bool = True, brisk: bool = False
 ) -> Scene[str]:
     """Name each choice once. Returns the key that was taken, or nothing."""
     # A lone question has no list to hold up, so it can wait for slower children.
-    wait_s = dialogue.timing.answer_s * patience * (2 if len(choices) == 1 and not brisk else 1)
+    wait_s = dialogue.timing.answer_s * (BRISK if brisk else 2 if len(choices) == 1 else 1)
     decline = lines.NO() if len(choices) == 1 else lines.NONE_OF_THESE()
     declined = Answer.NEITHER if Answer.NO in choices else Answer.NO  # a game may have a "no" too
     shown = {**choices, declined: decline} if declinable else choices
