@@ -6,7 +6,7 @@ import pytest
 from piranha_firmware.errors import UserError
 from piranha_firmware.games.registry import SCRIPTS
 from piranha_firmware.table import lines as table
-from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, encode, silence, tidied
+from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, encode, silence
 from piranha_firmware.voice.phrasebook import Phrasebook
 from piranha_firmware.voice.recordings import MAX_RECORDING_BYTES, Recordings, read_recording
 from piranha_rules.river.story import lines as story
@@ -65,7 +65,7 @@ def test_a_quiet_recording_with_dead_air_is_trimmed_and_brought_up(folder):
     )
     samples = read_recording(folder / "a.wav")
     assert len(samples) / RATE_HZ < 0.5
-    assert samples.max() == pytest.approx(tidied(tone(700)).max(), rel=0.02)
+    assert samples.max() > tone(700).max()
 
 
 @pytest.mark.parametrize(

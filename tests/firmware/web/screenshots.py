@@ -9,8 +9,10 @@ from PIL import Image, ImageOps
 from playwright.sync_api import expect, sync_playwright
 
 from piranha_firmware.table.inputs import NewGame, Seat
+from piranha_firmware.voice.install import DEFAULT_VOICES
 from piranha_firmware.web.api.own_voices import Subject
 from piranha_rules.river.board import parse_river
+from tests.firmware.voice.fakes import put_model
 from tests.firmware.web.served import CHROMIUM_FLAGS, PHONE, served
 from tests.firmware.web.voices import said, seat
 
@@ -42,6 +44,17 @@ def play_up_to_an_attack(table, page):
     page.mouse.move(0, 0)
 
 
+def save_voices(phone):
+    with TemporaryDirectory() as folder, served(Path(folder)) as table:
+        put_model(Path(folder, "voice/models", DEFAULT_VOICES["en"]), DEFAULT_VOICES["en"])
+        seat(table, "Mia", "Siobhán")
+        table.api.own_voices.keep(Subject("name", "Mia"), said())
+        table.api.own_voices.respell("Siobhán", "Shivawn")
+        phone.goto(table.url)
+        phone.click("nav .open-voices")
+        save(phone, "page-voices.png")
+
+
 def main():
     expect.set_options(timeout=30_000)
     with TemporaryDirectory() as folder, served(Path(folder)) as table, sync_playwright() as tool:
@@ -63,12 +76,7 @@ def main():
         expect(phone.locator("#players [aria-current=true]")).to_have_text("Otter")
         phone.click("#die")
         save(phone, "page-phone.png")
-
-        seat(table, "Mia", "Siobhán")
-        table.api.own_voices.keep(Subject("name", "Mia"), said())
-        table.api.own_voices.respell("Siobhán", "Shivawn")
-        phone.click("nav .open-voices")
-        save(phone, "page-voices.png")
+        save_voices(browser.new_page(**PHONE))
 
 
 if __name__ == "__main__":

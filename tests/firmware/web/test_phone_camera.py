@@ -204,7 +204,7 @@ def test_a_phone_pairs_aims_teaches_and_has_moves_refereed_through_every_lapse(t
     assert phone.evaluate("wakeLocks.map((each) => each.released)") == [True, False]
 
     phone.route("**/api/phone/*", lambda route: route.abort())
-    tonight.hear("I've lost the connection")
+    tonight.hear("I've lost my camera's connection")
     expect(phone.locator("#filming-news")).to_contain_text("Check the Wi-Fi.")
     phone.unroute("**/api/phone/*")
     tonight.hear("Now I can see.")

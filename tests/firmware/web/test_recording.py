@@ -127,6 +127,7 @@ def test_a_name_is_recorded_kept_used_in_a_sentence_and_deleted(visit, table, tm
 
     button(page, "Keep").click()
     expect(mia).to_contain_text("In your own voice.")
+    expect(button(page, "Record: Mia")).to_be_focused()
     button(page, "Hear: Mia").click()
     assert pitches(heard(page)) == [PARENT_HZ, ESPEAK_HZ]
     assert at_the_table(tmp_path, lines.ROLL(player="green")) == [PARENT_HZ, ESPEAK_HZ]

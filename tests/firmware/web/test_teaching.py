@@ -73,7 +73,7 @@ def test_misplaced_rings_are_named_as_the_cause_and_put_back(visit, table):
     drag_rings(page, {"a1": CENTRES["b3"], "d1": CENTRES["d3"]})
     take(page, 4, 5)
     captions = page.locator("#captions")
-    expect(captions).to_contain_text("the rings on the page are not on", timeout=LEARNING_MS)
+    expect(captions).to_contain_text("rings miss the corners", timeout=LEARNING_MS)
     expect(captions).not_to_contain_text("card")
     button(page, "Put the rings back").click()
     expect(page.locator("#set-up")).to_be_hidden(timeout=LEARNING_MS)

@@ -37,7 +37,7 @@ def test_the_toys_the_servo_and_the_mains_hold_at_once_and_are_saved(visit, tmp_
         expect(page.locator("#grown-ups .problem")).to_have_text("Keep one toy ticked.")
         expect(page.get_by_label("We have Piranha Panic")).to_be_checked()
 
-        page.get_by_label("A servo is fitted").check()
+        page.get_by_label("A servo is fitted").click()
         eventually(lambda: lever.health is Health.UNTAUGHT)
         # Until the page hears of the servo it may show the box unticked, with nothing to untick.
         expect(page.locator("#no-servo")).to_contain_text("not set up yet")

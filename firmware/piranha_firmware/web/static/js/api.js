@@ -9,7 +9,8 @@ const SOUND_PATIENCE_MS = 90_000; // a Pi has to load the voice first
 /** Resolves to {value}, or to null once the reason has been shown. With a body, it is a POST. */
 export async function request(path, body, patienceMs = PATIENCE_MS, form = "json") {
   try {
-    const post = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+    const sent = body instanceof Blob ? body : JSON.stringify(body);
+    const post = body && { method: "POST", body: sent };
     const response = await fetch(`api/${path}`, {
       ...post,
       signal: AbortSignal.timeout(patienceMs),

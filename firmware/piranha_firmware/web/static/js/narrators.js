@@ -34,6 +34,8 @@ function offerRow({ name, description, megabytes, state, problem }, whyRobotic) 
   );
 }
 
+const lookAgain = () => (timer = setTimeout(showNarrators, LOOK_AGAIN_MS));
+
 /** Looks again for as long as a better voice may arrive. */
 export async function showNarrators() {
   clearTimeout(timer);
@@ -41,7 +43,8 @@ export async function showNarrators() {
   const shelf = await fetch("api/narrators")
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null); // nobody asked, so nobody is told
-  if (!shelf || look !== looks) return;
+  if (look !== looks) return;
+  if (!shelf) return lookAgain();
   const { offers, chosen, why_robotic } = shelf;
   fill(byId("narrators"), [offers, why_robotic], () =>
     offers.map((offer) => offerRow(offer, why_robotic)),
@@ -52,8 +55,7 @@ export async function showNarrators() {
   for (const id of ["why-robotic", "robotic-because"]) write(byId(id), why_robotic);
   byId("why-robotic").hidden = !why_robotic;
   byId("robotic").hidden = !(why_robotic && isSpeaking);
-  const isAwaited = offers.some(({ state }) => state === "fetching") || !byId("robotic").hidden;
-  if (isAwaited) timer = setTimeout(showNarrators, LOOK_AGAIN_MS);
+  if (offers.some(({ state }) => state === "fetching") || !byId("robotic").hidden) lookAgain();
 }
 
 const showSpeed = () => write(byId("speed-shown"), `${speed.value} %`);

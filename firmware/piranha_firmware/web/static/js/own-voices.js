@@ -47,10 +47,11 @@ function respeller(name, respelling) {
     spellcheck: false,
     "aria-label": t("How {name} sounds", { name }),
   });
+  const help = t("Write it as it sounds, such as Shivawn for Siobhán. Only the voice uses this.");
   const form = el(
     "form.row",
     { hidden: true },
-    el("small", {}, t("Write it as it sounds, such as Shivawn for Siobhán. Only the voice uses this.")),
+    el("small", {}, help),
     input,
     hearButton(t("Hear this spelling"), () =>
       requestSound("narrators/sample", { name: input.value.trim() || name }),
@@ -68,7 +69,8 @@ function standing({ is_recorded, respelling, can_say }) {
   if (is_recorded) return [".recorded", t("In your own voice.")];
   if (respelling) return ["", t("Said as “{respelling}”.", { respelling })];
   if (can_say) return ["", t("Said as it is written.")];
-  return [".unsaid", t("The voice cannot say this name, and uses the colour. Respell or record it.")];
+  const advice = t("The voice cannot say this name, and uses the colour. Respell or record it.");
+  return [".unsaid", advice];
 }
 
 function nameRow(entry) {
@@ -102,7 +104,9 @@ function nameRow(entry) {
 function lineRow(entry) {
   const { title, words, subject, is_recorded } = entry;
   const hint = entry.follows_name
-    ? t("Leave the name out: each child's name or colour is said first. Use your own words, if you like.")
+    ? t(
+        "Leave the name out: each child's name or colour is said first. Use your own words, if you like.",
+      )
     : t("Use your own words, if you like.");
   return row(
     is_recorded ? ".recorded" : "",
@@ -117,14 +121,23 @@ function lineRow(entry) {
   );
 }
 
+/** The keyboard's focus stays in its row. */
+function fillRows(list, entries, build) {
+  const focused = [...list.children].findIndex((item) => item.contains(document.activeElement));
+  fill(list, entries, () => entries.map(build));
+  if (!list.contains(document.activeElement)) {
+    list.children[focused]?.querySelector(".record").focus();
+  }
+}
+
 /** Asks again while the companion is still reading through the stored games. */
 export async function showOwnVoices() {
   const look = ++looks;
   const listed = (await request("own-voices", null, LIST_PATIENCE_MS))?.value;
   if (!listed || look !== looks) return;
   const { names, lines, reading } = listed;
-  fill(byId("names"), names, () => names.map(nameRow));
-  fill(byId("own-lines"), lines, () => lines.map(lineRow));
+  fillRows(byId("names"), names, nameRow);
+  fillRows(byId("own-lines"), lines, lineRow);
   byId("no-names").hidden = reading || names.length > 0;
   if (reading && byId("voices").open) setTimeout(showOwnVoices, READ_AGAIN_MS);
 }

@@ -4,9 +4,11 @@ import { art, el } from "./dom.js";
 
 const speaker = new Audio();
 let playing = null; // the button
+let round = 0; // goes up whenever what was asked for is no longer wanted
 let asked = Promise.resolve();
 
 export function stopPlaying() {
+  round++;
   speaker.pause();
   playing?.removeAttribute("aria-busy");
   playing?.removeAttribute("data-playing");
@@ -22,11 +24,12 @@ export function getReadyToPlay() {
 /** `fetchSound` gives a blob or null. The companion makes one at a time, so each waits its turn. */
 export function play(button, fetchSound) {
   getReadyToPlay();
+  const own = round;
   playing = button;
   button.setAttribute("aria-busy", true);
   asked = asked.then(async () => {
-    const sound = playing === button && (await fetchSound());
-    if (playing !== button) return;
+    const sound = round === own && (await fetchSound());
+    if (round !== own) return;
     if (!sound) return stopPlaying();
     button.removeAttribute("aria-busy");
     button.toggleAttribute("data-playing", true);

@@ -1,6 +1,6 @@
 // Turns the microphone's sound, or a voice memo, into the WAV file that the companion takes.
 
-import { pause } from "./dom.js";
+import { pause, times } from "./dom.js";
 import { t } from "./words.js";
 
 export const MEMO_LIMITS = { megabytes: 10, seconds: 30 };
@@ -108,7 +108,7 @@ async function decoded(blob, complaint) {
 
 /** Mono, 16 bits. */
 function wavOf(sound, mostS) {
-  const channels = Array.from({ length: sound.numberOfChannels }, (_, n) => sound.getChannelData(n));
+  const channels = times(sound.numberOfChannels, (channel) => sound.getChannelData(channel));
   const samples = Int16Array.from({ length: Math.min(sound.length, mostS * RATE_HZ) }, (_, at) => {
     const mixed = channels.reduce((sum, channel) => sum + channel[at], 0) / channels.length;
     return Math.max(-1, Math.min(1, mixed)) * 32767;
