@@ -153,7 +153,7 @@ def _swim(state: State) -> Arrange:
     is_last = position.safe[player] == position.fish_each - 1
     sure = lines.ALL_HOME if is_last else lines.REALLY_HOME
     make_sure = sure(colour=player) if state.to_go(player) == 1 else None
-    home = Choice("home", lines.GOT_HOME(colour=player), (Swam(player, home=True),), make_sure)
+    home = Choice("home", lines.ANY_HOME(colour=player), (Swam(player, home=True),), make_sure)
     unseen = Choose((), (home,) * state.could_get_home, (Swam(player, home=False),))
     adopt = partial(_as_it_is, state, True)
     is_computer = player in state.started.computers

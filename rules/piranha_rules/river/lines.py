@@ -49,6 +49,7 @@ ONE_MORE = line("one_more")  # nudge: one more space to swim
 OTHER_WAY = line("other_way")  # nudge: that way is blocked, try another
 PUT_DOWN = line("put_down")  # nudge: a fish is in the air; put it down
 GOT_HOME = line("got_home", colour=COLOURS)  # asks: did a fish reach the safe area?
+ANY_HOME = line("any_home", colour=COLOURS)  # the same to the mover, so it can be very short
 HAS_SWUM = line("has_swum", colour=COLOURS)  # asks: it is hard to see, so has it moved?
 ALL_HOME = line("all_home", colour=COLOURS)  # asks again, before a win that nobody saw
 HOME = line("home", colour=COLOURS)  # a fish is safe!
@@ -125,7 +126,7 @@ MISCOUNTED = line("miscounted", count=(1, 2, 3, 4), wanted=(1, 2, 3, 4))  # but 
 EATEN = line("eaten", colour=COLOURS, count=(1, 2, 3))  # this many fish of this colour
 ALL_MISSED = line("all_missed")  # nobody was eaten
 NARROW_ESCAPE = SCRIPT.flourish("narrow_escape", colour=COLOURS)  # a piranha came up beside it
-EATEN_UNSEEN = line("eaten_unseen")  # no camera: any eaten fish start again
+EATEN_UNSEEN = rule("eaten_unseen")  # no camera: any eaten fish start again
 YOUR_PULL = line("your_pull", player=COLOURS)  # the child who rolled pulls the lever
 PULL_FOR_ME = line("pull_for_me")  # the same, when the computer rolled
 THROWER_PULLS = line("thrower_pulls")  # and when nobody saw who threw

@@ -30,7 +30,7 @@ def test_each_step_follows_the_last_and_it_ends_with_a_yes():
     room.roll("1")
     room.wait(2)
     assert heard_after(room, "c3", "b4", "yellow") == [
-        "Oops! This turn is for the green fish.",
+        "Oops, only green fish swim now.",
         "Find the yellow fish. Move it back one space.",
     ]
     assert heard_after(room, "b4", "b3", "yellow") == ["Good!", "Move one space towards the lever."]

@@ -200,7 +200,7 @@ def swim_home_in_the_dark(safe):
     room.camera.trouble = Trouble.DARK
     room.move("a5", "safe")
     room.answer("carry_on")
-    room.hear("got_home")
+    room.hear("any_home")
     room.until(lambda: room.view["turn"] == "yellow")
     room.camera.trouble = None
     room.hear("see_again")

@@ -109,7 +109,7 @@ def arrange(
             yield from allow_time_to_move(dialogue)
             dialogue.say(step)
         if ask.unseen.otherwise is not None or len(ask.unseen.choices) > 1:
-            yield from allow_time_to_move(dialogue)
+            yield from allow_time_to_move(dialogue, must_end=bool(ask.unseen.choices))
     # A question that is missed here comes again on that player's next move.
     return (yield from decide(dialogue, ask.unseen, brisk=True))
 

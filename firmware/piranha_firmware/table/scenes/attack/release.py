@@ -21,7 +21,7 @@ from piranha_firmware.table.state.game import Attacking
 from piranha_rules.cues import Sound, Speech
 from piranha_rules.game import Facts, Release
 
-UNSEEN_LOADING_S = 2.5  # before anything else is asked of the players
+UNSEEN_LOADING_S = 1.0  # before anything else is asked of the players
 UNSEEN_RUN_S = 2.5
 SERVO_TRIES = 2
 MOST_COUNTDOWNS = 5
