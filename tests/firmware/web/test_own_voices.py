@@ -168,7 +168,7 @@ def test_a_simulator_with_games_of_its_own_spares_the_real_tables_children(tmp_p
     ).children
     children.rename("Ben", "Tom")
     children.forget(None)
-    assert [book.respelling(name) for name in ("Mia", "Ben", "Zoë")] == ["", "Benh", "Zoëh"]
+    assert [book.respelling(name) for name in ("Mia", "Ben", "Zoë")] == ["Miah", "Benh", "Zoëh"]
 
 
 def test_names_and_lines_come_back_from_a_backup(web, tmp_path, tmp_path_factory):

@@ -87,21 +87,15 @@ class ChildrenApi:
             self._loop.rig.voice.reread_names()
         self._loop.rig.voice.forget_other_names()
 
-    def _forget_voices(self, name: str | None) -> None:
-        if name is None and self._is_visiting:  # the real table may know other children
-            for child in self._loop.family_keeper.family().children.values():
-                self._spoken.forget(child.name)
-        else:
-            self._spoken.forget(name)
-
     def _rename_everywhere(self, renaming: Renaming, *, sounds_alike: bool) -> None:
         loop = self._loop
         if loop.stand_in:
             raise UserError(Text("Stop watching the demonstration first."))
         if loop.rig.lever.moving or loop.scene in (SceneName.TEACH, SceneName.LEVER):
             raise UserError(Text("Names cannot be changed during a pull or a set-up."))
-        if not renaming.new:  # first, so that no kill leaves a recording that nobody can reach
-            self._forget_voices(renaming.old)
+        # First, so that no kill leaves a recording that nobody can reach.
+        if not renaming.new and not self._is_visiting:
+            self._spoken.forget(renaming.old)
         events = loop.storage.store.last_game()
         is_another = renaming.new and child_called(renaming.new) != child_called(renaming.old or "")
         if not loop.family_keeper.rename(renaming) and is_another:
