@@ -20,17 +20,6 @@ def silence(seconds: float) -> Samples:
     return np.zeros(round(seconds * RATE_HZ), np.int16)
 
 
-def tidied(speech: Samples) -> Samples:
-    """Speech at a common level, with no dead air before it and one short pause after it."""
-    from piranha_firmware.voice.loudness import SPEECH_LUFS, levelled
-
-    level = np.abs(speech.astype(np.float64))
-    loud = np.flatnonzero(level > 0.02 * level.max())
-    margin = round(0.05 * RATE_HZ)  # keeps soft consonants
-    kept = speech[max(loud[0] - margin, 0) : loud[-1] + margin]
-    return np.concatenate([levelled(kept, SPEECH_LUFS), silence(SENTENCE_PAUSE_S)])
-
-
 def decode(wav: bytes) -> Samples:
     """Any rate, depth and number of channels. Raises ValueError, which completes "the file ..."."""
     chunks, frames = [], 0

@@ -8,7 +8,8 @@ import sys
 from contextlib import suppress
 
 from piranha_firmware.errors import DeviceAbsent, DeviceFault
-from piranha_firmware.voice.audio import Samples, decode, tidied
+from piranha_firmware.voice.audio import Samples, decode
+from piranha_firmware.voice.loudness import tidied
 from piranha_rules.text import Text
 
 _VOICES = {"en": "en-us", "de": "de"}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from piranha_firmware.voice.audio import RATE_HZ, Samples
+from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, Samples, silence
 
 Wave = NDArray[np.float64]
 
@@ -42,6 +42,15 @@ def levelled(wave: Wave | Samples, wanted_lufs: float) -> Samples:
         gain = min(gain * 10 ** ((wanted_lufs - _lufs(limited)) / 20), _MOST_LIMITING)
         limited = _limited(plain * gain)
     return np.asarray(limited * _FULL_SCALE, np.int16)
+
+
+def tidied(speech: Samples) -> Samples:
+    """Speech at a common level, with no dead air before it and one short pause after it."""
+    level = np.abs(speech.astype(np.float64))
+    loud = np.flatnonzero(level > 0.02 * level.max())
+    margin = round(0.05 * RATE_HZ)  # keeps soft consonants
+    kept = speech[max(loud[0] - margin, 0) : loud[-1] + margin]
+    return np.concatenate([levelled(kept, SPEECH_LUFS), silence(SENTENCE_PAUSE_S)])
 
 
 def _lufs(wave: Wave) -> float:

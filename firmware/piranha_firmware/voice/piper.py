@@ -14,14 +14,15 @@ from pathlib import Path
 
 from piranha_firmware.errors import DeviceAbsent, DeviceFault, UserError
 from piranha_firmware.text import read_text, reason
-from piranha_firmware.voice.audio import Samples, decode, tidied
+from piranha_firmware.voice.audio import Samples, decode
+from piranha_firmware.voice.loudness import tidied
 from piranha_rules.text import Text
 
 MAX_CONFIG_BYTES = 1_000_000
 # Half the usual chance in the voice. A sentence is rendered once, so a slurred one would stay.
 _NOISE_SCALE = 0.3
 _INSTALLERS_PREFIX = "/opt/piranha"
-_PACKAGES = "piper-tts huggingface-hub"
+_PIP_INSTALL = (sys.executable, "-m", "pip", "install", "piper-tts", "huggingface-hub")
 _TIMEOUT_S = 120.0  # loading the model and one sentence, on a busy Zero
 
 
@@ -64,8 +65,7 @@ def require_piper() -> None:
             "`sudo hardware/install.sh --natural-voice` on the Pi."
         )
     else:
-        python = subprocess.list2cmdline([sys.executable])
-        cure = Text("Run `{command}`.", command=f"{python} -m pip install {_PACKAGES}")
+        cure = Text("Run `{command}`.", command=subprocess.list2cmdline(_PIP_INSTALL))
     raise DeviceAbsent(Text("Piper, which makes the natural voice, is not installed."), cure)
 
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from piranha_firmware.errors import UserError
 from piranha_firmware.files import sync_folder, write_atomically
 from piranha_firmware.text import reason
-from piranha_firmware.voice.audio import Samples, decode, tidied
+from piranha_firmware.voice.audio import Samples, decode
+from piranha_firmware.voice.loudness import tidied
 from piranha_firmware.voice.phrasebook import Phrase, every_cue
 from piranha_rules.cues import Cue, Line, Script
 from piranha_rules.text import Refused, Text

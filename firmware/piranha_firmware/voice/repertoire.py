@@ -52,7 +52,7 @@ def repertoire(
 def _cues(scripts: Sequence[Script], audience: Audience) -> Iterator[Cue]:
     for cue in every_cue(scripts):
         yield cue
-        if cue.line is table.WHO:
+        if cue.line in (table.WHO, table.WHO_IS_NEXT, table.EVERYONE_IN):
             yield from (replace(cue, name=name) for name in audience.known)
 
 

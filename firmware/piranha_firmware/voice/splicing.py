@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, Samples, tidied
+from piranha_firmware.voice.audio import RATE_HZ, SENTENCE_PAUSE_S, Samples
 from piranha_firmware.voice.captions import key_word_s
 from piranha_firmware.voice.character import in_character
+from piranha_firmware.voice.loudness import tidied
 from piranha_firmware.voice.name_book import NameBook
 from piranha_firmware.voice.names import RecordedName, sayable
 from piranha_firmware.voice.phrasebook import Phrase

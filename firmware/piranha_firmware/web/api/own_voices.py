@@ -12,7 +12,8 @@ from piranha_firmware.games.registry import GAMES
 from piranha_firmware.runtime.loop import Loop
 from piranha_firmware.table.inputs import Key
 from piranha_firmware.text import reason
-from piranha_firmware.voice.audio import Samples, encode, tidied
+from piranha_firmware.voice.audio import Samples, encode
+from piranha_firmware.voice.loudness import tidied
 from piranha_firmware.voice.name_book import NameBook
 from piranha_firmware.voice.names import can_say
 from piranha_firmware.voice.own_lines import to_record, words_to_say
