@@ -28,7 +28,7 @@ C5, E5, G5, C6, E6, G6 = 523.3, 659.3, 784.0, 1046.5, 1318.5, 1568.0
 def _rattle(random: np.random.Generator) -> Score:
     """A wooden die: knocks that come quicker and softer as it settles."""
     score: Score = []
-    for index, start_s in enumerate((0, 0.05, 0.12, 0.2, 0.27, 0.33, 0.38, 0.415, 0.44)):
+    for index, start_s in enumerate((0, 0.045, 0.1, 0.155, 0.2, 0.24, 0.27, 0.29)):
         strength, pitch_hz = 0.87**index, random.uniform(900, 1500)
         score += [
             (start_s, strength * ring(pitch_hz, 0.009)),

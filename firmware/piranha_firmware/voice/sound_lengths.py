@@ -3,7 +3,7 @@
 from piranha_rules.cues import Sound
 
 SOUND_LENGTH_S = {
-    Sound.RATTLE: 0.5,
+    Sound.RATTLE: 0.35,
     Sound.CHIME: 0.25,
     Sound.SPLASH: 0.9,
     Sound.CHOMP: 0.7,

@@ -20,7 +20,7 @@ def score(room):
 @pytest.mark.parametrize(
     ("language", "told"),
     [
-        ("en", "Green has two wins. Yellow has one win."),
+        ("en", "Green has two wins. Yellow has a win."),
         ("de", "Grün hat zwei Siege. Gelb hat einen Sieg."),
     ],
 )
@@ -78,7 +78,7 @@ def test_five_wins_decide_it_and_the_computer_speaks_for_itself():
     for winner in ["yellow", *["green"] * 5]:
         said = win(room, winner)
         rematch(room)
-    assert "Mia has five wins. I have one win. That's the match!" in said
+    assert "Mia has five wins. I have a win. That's the match!" in said
     assert score(room) == {}
 
 
@@ -87,7 +87,7 @@ def test_those_who_are_level_are_named_together():
     for winner in ("yellow", "purple", "orange", "green", "green"):
         said = win(room, winner)
         rematch(room)
-    assert "Mia has two wins. Cy, Ben, and I! One win each." in said
+    assert "Mia has two wins. Cy, Ben, and I! A win each." in said
 
 
 def test_a_win_of_everyone_is_counted_apart_and_names_no_leader():
