@@ -109,9 +109,19 @@ def arrange(
             yield from allow_time_to_move(dialogue)
             dialogue.say(step)
         if ask.unseen.otherwise is not None or len(ask.unseen.choices) > 1:
-            yield from allow_time_to_move(dialogue, must_end=bool(ask.unseen.choices))
+            yield from allow_time_to_move(dialogue, _share_to_wait(ask))
     # A question that is missed here comes again on that player's next move.
     return (yield from decide(dialogue, ask.unseen, brisk=True))
+
+
+def _share_to_wait(ask: Arrange) -> float:
+    """Where nobody keeps track of the pieces, what comes next is spoken as the move ends.
+
+    A question comes later than a call to roll, so that a tap to move on does not answer it.
+    """
+    if ask.watch:
+        return 1.0
+    return 0.75 if ask.unseen.choices else 0.5
 
 
 def _watch(

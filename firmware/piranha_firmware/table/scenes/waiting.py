@@ -22,14 +22,9 @@ def until_heard(dialogue: Dialogue, then_s: float = 0.0) -> Scene[None]:
         yield
 
 
-def allow_time_to_move(dialogue: Dialogue, *, must_end: bool = True) -> Scene[None]:
-    """For a move that nobody watches. A tap says that it has been made.
-
-    What comes next is spoken while the move is finished: in its last quarter if that needs it
-    ended, and otherwise half way through.
-    """
-    wait_s = dialogue.timing.move_s * (0.75 if must_end else 0.5)
-    while not dialogue.heard or dialogue.heard_s < wait_s:
+def allow_time_to_move(dialogue: Dialogue, share: float = 1.0) -> Scene[None]:
+    """For a move that nobody watches. A tap says that it has been made."""
+    while not dialogue.heard or dialogue.heard_s < dialogue.timing.move_s * share:
         yield
         if dialogue.tapped:
             dialogue.hush()
