@@ -11,7 +11,7 @@ from piranha_rules.text import Refused
 
 RATE_HZ = 22050
 MAX_CLIP_S = 60
-SENTENCE_PAUSE_S = 0.2
+SENTENCE_PAUSE_S = 0.1  # besides the quiet edges that each sentence keeps
 
 Samples = NDArray[np.int16]
 
