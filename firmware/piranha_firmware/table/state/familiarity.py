@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from piranha_rules.cues import Cue, Line, Sound, Speech
 
-HEARINGS_IN_A_FIRST_GAME = 3
+HEARINGS_IN_A_FIRST_GAME = 2
 HEARINGS_IN_A_LATER_GAME = 1
 
 
