@@ -76,20 +76,21 @@ class Shelf:
                 return model.name
         return ESPEAK
 
-    def fetch_soon(self, name: str) -> None:
-        """Does nothing for a voice that is not on offer."""
+    def fetch_soon(self, name: str) -> threading.Thread | None:
+        """The thread that is at it. There is none for a voice that is not on offer."""
         with self._lock:
             if name in _SUGGESTED and name not in self._fetching and not _hindrance():
                 thread = threading.Thread(target=self._fetch, args=[name], daemon=True)
                 self._fetching[name] = thread
                 thread.start()
+            return self._fetching.get(name)
 
     def provide(self, setting: str, language: str) -> threading.Thread | None:
         """Fetches the voice that the setting asks for, if it is lacking."""
         name = _wanted(setting, language)
         if name != ESPEAK and self.chosen(setting, language) == ESPEAK:
-            self.fetch_soon(name)
-        return self._fetching.get(name)
+            return self.fetch_soon(name)
+        return None
 
     def why_robotic(self, setting: str, language: str) -> str:
         """With how to get the natural voice. Empty if the robot was asked for."""
@@ -109,9 +110,12 @@ class Shelf:
 
     def _fetch(self, name: str) -> None:
         try:
-            install_voice(name, self._data_folder)
+            folder = install_voice(name, self._data_folder).path.parent
+            # With `auto` the latest speaks, and to fetch a voice is not yet to choose it.
+            earliest_s = min(each.stat().st_mtime for each in folder.parent.iterdir()) - 2
+            os.utime(folder, (earliest_s, earliest_s))
             self.arrivals += 1
-        except UserError:
+        except (UserError, OSError):
             self._failures[name] = Text(
                 "The natural voice could not be fetched. Check the internet and the free disk "
                 "space, then fetch it on the page, or run `piranha voice install`."

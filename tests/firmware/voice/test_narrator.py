@@ -159,6 +159,15 @@ def test_a_silent_game_takes_the_voice_as_soon_as_it_comes(room, programs, piper
     assert pitch_hz(here.hear(LINE)) == PIPER_HZ
 
 
+def test_a_voice_that_is_fetched_to_be_heard_does_not_take_over(piper, hub, data):
+    offer_default(hub)
+    put_model(hub / "en/en_US/john/medium", "en_US-john-medium")
+    shelf_of(data).provide("auto", "en").join()
+    shelf_of(data).fetch_soon("en_US-john-medium")
+    wait_until(lambda: shelf_of(data).arrivals == 2)
+    assert shelf_of(data).chosen("auto", "en") == DEFAULT_VOICES["en"]
+
+
 def test_another_language_brings_its_own_voice(room, piper, hub, data):
     installed(data)
     offer_default(hub, "de")
