@@ -14,7 +14,7 @@ MAX_TEXT_CHARS = 80  # of a name or an address; the rest is dropped
 _SAMPLE_ADDRESS = "192.168.1.20:8080"
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 _AS_TYPED = ("{player}", "{players}", "{text}")
-_PAUSE = re.compile(r"[,.!?]")
+_TO_FIRST_PAUSE = re.compile(r"(.*\{player\})?[^,.!?]*")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,8 @@ class Phrasebook:
         name = _printable(cue.name) or self._names.get(str(cue.values.get("player")), "")
         said = tuple(filled(sentence, spoken) for sentence in sentences)
         leads = said and cue.line.key in catalogue(self.language).key_word_first
-        key_words = _PAUSE.split(without_marks(said[0]))[0] if leads else ""
+        opening = _TO_FIRST_PAUSE.match(sentences[0]) if leads else None
+        key_words = without_marks(filled(opening[0], spoken)) if opening else ""
         in_pieces = tuple(piece for sentence in said for piece in pieces(sentence))
         calling = pieces(f"{spoken['player']}!") if "player" in spoken else ()
         return Phrase(cue, caption, in_pieces, name, key_words, tuple(calling))

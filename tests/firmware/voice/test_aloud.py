@@ -76,7 +76,7 @@ def test_volume_and_language_can_change_in_mid_game(room, programs):
     loud = here.hear(ROLL).max()
     here.voice.adjust(volume=50, brief=True, language="de")
     assert here.hear(ROLL).max() == pytest.approx(loud / 4, abs=1)
-    assert (programs / "said").read_text() == "Green, tap to roll.\nGrün!\n"
+    assert (programs / "said").read_text() == "Green, tap to roll.\nLos, Grün!\n"
 
 
 def test_the_greeting_waits_for_an_output_that_is_still_opening(room):

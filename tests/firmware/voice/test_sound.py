@@ -127,5 +127,5 @@ def test_the_doctor_tells_no_card_from_no_espeak(programs, data):
 def test_a_voice_opens_on_a_machine_with_nothing(programs, data):
     voice = open_voice(SoundSettings(device="Nowhere"), data, SteadyClock(), [table.SCRIPT])
     wait_until(lambda: voice.health is Health.ABSENT)
-    assert voice.say((table.GOODBYE(),)) == "Goodbye! Thanks for playing."
+    assert voice.say((table.GOODBYE(),)) == "Goodbye!"
     voice.close()

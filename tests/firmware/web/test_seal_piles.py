@@ -164,7 +164,7 @@ def test_an_empty_pool_is_asked_about_and_tidying_makes_no_fish(page, table, toy
     assert toy.state.fish_left == 0
     table.clock.sleep(PATIENT["table.nudge_s"])
     button(page, "The fish have run out").click()
-    hear(page, "Lift the board")
+    hear(page, "Lift off the board")
 
 
 def test_a_restart_keeps_the_tiles_and_the_fish_and_the_board_stays_off(visit, tmp_path):

@@ -26,17 +26,18 @@ def hears(page, pattern):
     return page.locator("body").get_attribute("data-heard")
 
 
-def attack(visit, table):
+def attack(visit, table, first_heard):
     table.api.order(TWO_PLAYERS)
     page = visit(table.url, script=EARS)
     roll(page, table, "piranha", "Green")
+    hears(page, first_heard)  # the next roll cuts it off
     roll(page, table, "1", "Green")
     return page
 
 
 def test_the_piranhas_squeak_and_their_theme_stops_for_the_plain_warning(visit, table):
-    page = attack(visit, table)
-    heard = hears(page, r"piranha!> <high Here we come!>.*<attack_theme>")
+    page = attack(visit, table, "piranha!> <high Here we come!>")
+    heard = hears(page, "<attack_theme>")
     assert "Piranhas:" not in heard
     button(page, "Piranha slot 2").click()
     hears(page, r"<stop attack_theme> <plain Hands back!")
@@ -44,7 +45,7 @@ def test_the_piranhas_squeak_and_their_theme_stops_for_the_plain_warning(visit, 
 
 def test_say_less_leaves_both_out(visit, table):
     table.loop.post(lambda: table.loop.adjust_sound(brief=True))
-    page = attack(visit, table)
+    page = attack(visit, table, "<plain Green, again!>")
     button(page, "Piranha slot 2").click()
     assert not re.search("<high|_theme", hears(page, "<plain Hands back!"))
 
