@@ -69,7 +69,7 @@ def test_one_stray_tap_costs_the_players_nothing(room, key):
 
 def test_what_is_said_again_is_said_in_full(room):
     room.roll(*["fish"] * 6)
-    assert room.captions[-1] == "Go, Green!"
+    assert room.captions[-1] == "Go Green!"
     room.menu("say_again")
     assert room.captions[-1].startswith("Green, ")
 

@@ -72,14 +72,14 @@ def test_the_number_is_no_key_word_for_the_offer_to_pass():
 def test_a_known_line_is_short_until_someone_hesitates():
     room = talking_room().start()
     rest(room, 4)
-    assert room.captions[-1] == "Go, Green!"
+    assert room.captions[-1] == "Go Green!"
     room.said.clear()
     room.hear("still_there")
     assert "Green, " in room.captions[-1]
     rest(room, 1)
     assert room.captions[-1].startswith("Yellow, ")
     rest(room, 1)
-    assert room.captions[-1] == "Go, Green!"
+    assert room.captions[-1] == "Go Green!"
 
 
 def test_the_warning_is_still_whole_in_the_fifth_attack():

@@ -121,7 +121,7 @@ def _share_to_wait(ask: Arrange) -> float:
     """
     if ask.watch:
         return 1.0
-    return 0.6 if ask.unseen.choices else 0.3
+    return 0.6 if ask.unseen.choices else 0.2
 
 
 def _watch(
