@@ -74,5 +74,6 @@ class Listener:
                 self._goes.append([])
             self._toy = room.stage.toy.state
             cues = (part for part in effect.speech if isinstance(part, Cue))
-            self._goes[-1] += [cue for cue in cues if asks_something(cue.line)]
-            self._quiet_at_s = room.voice._quiet_at_s
+            if asked := [cue for cue in cues if asks_something(cue.line)]:
+                self._goes[-1] += asked
+                self._quiet_at_s = room.voice._quiet_at_s

@@ -165,6 +165,8 @@ def play_one_game(
             _turn(loop, clock)
             if simulation.children.disagreements:
                 raise SimulationFailed("The referee's position differs from the simulated toy.")
+        while voice and loop.scene is SceneName.OVER:  # somebody is listening to its story
+            _turn(loop, clock)
     finally:
         if recorder:
             recorder.close()

@@ -124,7 +124,8 @@ def render(wav: Path, game: str, players: int | None, seed: int, home: Home) -> 
     from piranha_firmware.voice.audio import RATE_HZ, encode
 
     def clock_time(seconds: float) -> str:
-        return f"{seconds // 60:2.0f}:{seconds % 60:04.1f}"
+        minutes, rest_s = divmod(round(seconds, 1), 60)
+        return f"{minutes:2.0f}:{rest_s:04.1f}"
 
     def show(at_s: float, caption: str) -> None:
         click.echo(f"{clock_time(at_s)}  {caption}")

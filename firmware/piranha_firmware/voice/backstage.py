@@ -19,7 +19,7 @@ from piranha_firmware.voice.shelf import shelf_of
 from piranha_rules.cues import Script
 from piranha_rules.text import Text
 
-_LULL_S = 2.0  # longer than any pause in the telling of a game's end
+_LULL_S = 2.5  # longer than any pause in the telling of a game's end
 _FIRST_REVIEW_S = 30.0  # a Pi's Wi-Fi may come up after the game does
 
 

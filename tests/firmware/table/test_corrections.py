@@ -36,7 +36,7 @@ def test_each_step_follows_the_last_and_it_ends_with_a_yes():
     assert heard_after(room, "b4", "b3", "yellow") == ["Good!", "Move one space towards the lever."]
     assert heard_after(room, "b3", "d3", "yellow") == [
         "Not quite.",
-        "One space away from the lever.",
+        "Away from the lever! One space.",
     ]
     yes, call = heard_after(room, "d3", "c3", "yellow")
     assert (yes, "green fish" in call) == ("Yes!", True)

@@ -43,9 +43,7 @@ def test_a_line_with_no_key_word_is_heard_whole(here):
 
 
 def test_a_question_may_be_answered_from_its_key_word_or_else_from_its_whistle(here):
-    assert answerable_after_s(here, table.USUAL_GAME(), Sound.TAP_NOW) == pytest.approx(
-        2, abs=0.05
-    )
+    assert answerable_after_s(here, table.USUAL_GAME(), Sound.TAP_NOW) == pytest.approx(2, abs=0.05)
     here.hear()
     assert answerable_after_s(here, table.WHO(player="green"), Sound.TAP_NOW) < 1
     while here.voice.speaking:

@@ -99,9 +99,7 @@ def test_a_line_with_no_wording_says_its_name():
 def test_captions_queue_up_and_hush_ends_them():
     clock = FakeClock()
     voice = CaptionVoice(Phrasebook(), clock, seconds_per_say=1)
-    assert voice.say((Sound.CHIME, table.READY(), ROLL)) == (
-        "Ready to play? Green, tap to roll."
-    )
+    assert voice.say((Sound.CHIME, table.READY(), ROLL)) == ("Ready to play? Green, tap to roll.")
     voice.say((ROLL,))
     clock.sleep(1.9)
     assert voice.speaking
