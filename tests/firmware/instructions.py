@@ -1,6 +1,6 @@
 """How much a child is asked in one go.
 
-A go is all that is said without a second's silence, until a child presses or reaches in, or it
+A go ends once nothing has been asked for a second, when a child presses or reaches in, or when it
 is cut off. Its instruction is every word of it but the news. A line that is not listed here counts,
 so a new one errs on the long side.
 """

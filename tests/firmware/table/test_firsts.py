@@ -59,7 +59,7 @@ def test_a_child_who_takes_over_a_seat_gets_nothing_that_was_done_in_it():
 @pytest.mark.parametrize(
     ("language", "cheer"),
     [
-        ("en", "Mia, that was your very first win! Mia got a fish home for the first time!"),
+        ("en", "That was your very first win, Mia! Mia got a fish home for the first time!"),
         ("de", "Mia, das war dein allererster Sieg! Mia hat zum ersten Mal einen Fisch"),
     ],
 )
@@ -133,9 +133,9 @@ def test_an_undone_win_is_no_first_and_an_ending_that_comes_again_repeats_nothin
     win(room, "green")
     assert not cheers(room)
     room.press(Command.UNDO)
-    assert "Ben, that was your very first win!" in win(room, "yellow")
+    assert "That was your very first win, Ben!" in win(room, "yellow")
     rematch(room)
-    assert "Mia, that was your very first win!" in win(room, "green")
+    assert "That was your very first win, Mia!" in win(room, "green")
 
 
 def test_the_computer_and_a_child_with_no_name_have_no_firsts_and_a_late_child_has():
@@ -145,7 +145,7 @@ def test_the_computer_and_a_child_with_no_name_have_no_firsts_and_a_late_child_h
         rematch(room)
     assert (cheers(room), firsts(room)) == ([], {})
     room.press(Join("purple", "Cy"))
-    assert "Cy, that was your very first win!" in win(room, "purple")
+    assert "That was your very first win, Cy!" in win(room, "purple")
 
 
 def test_what_the_release_recorded_is_not_celebrated_as_new(tmp_path):

@@ -39,7 +39,7 @@ def test_a_late_player_keeps_their_name_after_a_power_cut_and_in_the_next_game()
     room.answer("carry_on")
     room.answer("yes")
     room.roll("fish", "fish")
-    assert room.captions[-1].startswith("Ada")
+    assert room.captions[-1] == "Go Ada!"
     room.correct(river=BARE, safe={"orange": 3})
     room.answer("same")
     room.hear("starts")

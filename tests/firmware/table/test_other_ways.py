@@ -84,7 +84,7 @@ def test_every_choice_can_be_taken_back_next_time():
         ("team", "team game"),
         ("quick", "quick game"),
         ("team-hard", "hard team game"),
-        ("head_start orange", "Orange gets a head start!"),
+        ("head_start orange", "A head start for Orange!"),
         ("head_start", "No head start, then."),
         ("real_die", "You throw your own die!"),
         ("who_pulls children", "You get to pull the lever!"),

@@ -75,9 +75,9 @@ def test_a_known_line_is_short_until_someone_hesitates():
     assert room.captions[-1] == "Go Green!"
     room.said.clear()
     room.hear("still_there")
-    assert "Green, " in room.captions[-1]
+    assert "Green" in room.captions[-1].replace("Go Green!", "")
     rest(room, 1)
-    assert room.captions[-1].startswith("Yellow, ")
+    assert "Yellow" in room.captions[-1].replace("Go Yellow!", "")
     rest(room, 1)
     assert room.captions[-1] == "Go Green!"
 

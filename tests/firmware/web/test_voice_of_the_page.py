@@ -46,6 +46,7 @@ def test_the_piranhas_squeak_and_their_theme_stops_for_the_plain_warning(visit, 
 def test_say_less_leaves_both_out(visit, table):
     table.loop.post(lambda: table.loop.adjust_sound(brief=True))
     page = attack(visit, table, "<plain Again, Green!>")
+    hears(page, "<plain Put in one piranha!")
     button(page, "Piranha slot 2").click()
     assert not re.search("<high|_theme", hears(page, "<plain Hands back!"))
 
