@@ -100,7 +100,9 @@ def restore(
         watch = replace(ask.watch, options=(*ask.watch.options, *others))
         ask = replace(ask, watch=_doubting(watch, doubts_of) if doubts_of else watch)
     dialogue.enter(SceneName.MOVE)
-    yield from until_heard(dialogue, SINKING_IN_S if dialogue.speaking else 0.0)
+    # A camera must look at once, or a slip made in the pause would pass unasked about.
+    pauses = dialogue.speaking and not (ask.watch and senses.can_watch)
+    yield from until_heard(dialogue, SINKING_IN_S if pauses else 0.0)
     game.keep((yield from arrange(senses, dialogue, game, ask)))
 
 
