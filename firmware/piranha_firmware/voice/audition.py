@@ -13,8 +13,8 @@ from piranha_firmware.voice.audio import Samples, encode
 from piranha_firmware.voice.name_book import NameBook
 from piranha_firmware.voice.names import pronounced
 from piranha_firmware.voice.phrasebook import Phrasebook
-from piranha_firmware.voice.piper import Piper, choose_model
-from piranha_firmware.voice.shelf import ESPEAK, shelf_of
+from piranha_firmware.voice.piper import Piper
+from piranha_firmware.voice.shelf import shelf_of
 from piranha_firmware.voice.splicing import spliced
 from piranha_rules.cues import Cue
 from piranha_rules.text import Text
@@ -34,8 +34,7 @@ def audition(settings: SoundSettings, data_folder: Path, name: str = "") -> byte
 
     with contextlib.ExitStack() as stack:
         piper = None
-        chosen = shelf_of(data_folder).chosen(settings.voice, settings.language)
-        if chosen != ESPEAK and (model := choose_model(chosen, settings.language, data_folder)):
+        if model := shelf_of(data_folder).model(settings.voice, settings.language):
             piper = stack.enter_context(contextlib.closing(Piper(model, settings.speed)))
 
         def speak(sentence: str) -> Samples:

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, wait
 from pathlib import Path
 
-from piranha_firmware.errors import DeviceAbsent, DeviceFault
+from piranha_firmware.errors import DeviceFault
 from piranha_firmware.voice import espeak
 from piranha_firmware.voice.audio import Samples
 from piranha_firmware.voice.cache import SentenceCache
-from piranha_firmware.voice.piper import Model, choose_model
 from piranha_firmware.voice.rehearsal import Rehearsal
-from piranha_firmware.voice.shelf import ESPEAK, shelf_of
+from piranha_firmware.voice.shelf import ESPEAK, lack, shelf_of
 from piranha_rules.text import Term, Text
 
 PATIENCE_S = 30.0  # for starting Piper and one sentence, on a busy Pi
@@ -30,6 +29,8 @@ class Narrator:
         self._data_folder = data_folder
         self._setting, self._language, self.speed = ESPEAK, "en", 100
         self._piper_fault: DeviceFault | None = None
+        self._engagements = 0
+        self._why_robotic: tuple[object, str] = None, ""
 
     @property
     def name(self) -> str:
@@ -41,7 +42,11 @@ class Narrator:
         """What a parent should know about it, if anything."""
         rehearsal, shelf = self.rehearsal, shelf_of(self._data_folder)
         if rehearsal is None:
-            return shelf.why_robotic(self._setting, self._language)
+            # The loop asks at every turn, and finding out means reading the disk.
+            occasion = self._engagements, shelf.changes
+            if self._why_robotic[0] != occasion:
+                self._why_robotic = occasion, shelf.why_robotic(self._setting, self._language)
+            return self._why_robotic[1]
         left = rehearsal.sentences_left
         to_do = Text("Sentences still to prepare: {left}.", left=left) if left else ""
         return str(self._piper_fault or rehearsal.fault or to_do)
@@ -54,7 +59,7 @@ class Narrator:
         """Takes the best that is to be had now, and sends for a voice that is lacking."""
         shelf = shelf_of(self._data_folder)
         shelf.provide(setting, language)
-        model = self._model(shelf.chosen(setting, language), language)
+        model = shelf.model(setting, language)
         old = self.rehearsal
         if old is None or old.fault or (old.cache.model, old.cache.speed) != (model, speed):
             cache = model and SentenceCache(self._data_folder, model, speed)
@@ -62,8 +67,9 @@ class Narrator:
             if old:
                 old.stop()
         self._setting, self._language, self.speed = setting, language, speed
+        self._engagements += 1
         self._piper_fault = None
-        self.fault = None if model else _lack_of_espeak()
+        self.fault = None if model else lack(espeak.find)
 
     def speak(self, sentence: str, is_wanted: Callable[[], bool]) -> Samples:
         """Raises DeviceFault, or CancelledError if it stops being wanted while it is awaited."""
@@ -83,12 +89,6 @@ class Narrator:
         if self.rehearsal:
             self.rehearsal.stop()
 
-    def _model(self, name: str, language: str) -> Model | None:
-        try:
-            return choose_model(name, language, self._data_folder)
-        except DeviceAbsent:
-            return None
-
     def _by_piper(self, sentence: str, is_wanted: Callable[[], bool]) -> Samples | None:
         if self.rehearsal is None or not self.is_natural:
             return None
@@ -105,11 +105,3 @@ class Narrator:
         except DeviceFault as fault:
             self._piper_fault = fault
             return None
-
-
-def _lack_of_espeak() -> DeviceAbsent | None:
-    try:
-        espeak.find()
-    except DeviceAbsent as fault:
-        return fault
-    return None

@@ -3,6 +3,7 @@
 import functools
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Literal
 from piranha_firmware.errors import DeviceAbsent, DeviceFault, UserError
 from piranha_firmware.voice import espeak
 from piranha_firmware.voice.install import DEFAULT_VOICES, install_voice
-from piranha_firmware.voice.piper import choose_model, installed_models, require_piper
+from piranha_firmware.voice.piper import Model, choose_model, installed_models, require_piper
 from piranha_rules.text import Text
 
 ESPEAK = "espeak"
@@ -48,6 +49,7 @@ class Shelf:
 
     def __init__(self, data_folder: Path) -> None:
         self.arrivals = 0  # counts the voices that have been fetched
+        self.changes = 0  # counts the fetches that have begun or ended
         self._data_folder = data_folder
         self._lock = threading.Lock()
         self._fetching: dict[str, threading.Thread] = {}
@@ -60,21 +62,26 @@ class Shelf:
         for name in dict.fromkeys([*suggested, *sorted(here)]):
             description, megabytes = _SUGGESTED.get(name, (name, 0))
             if name in here:
-                offers.append(Offer(name, description, 0, "here", _lack_of_piper()))
+                offers.append(Offer(name, description, 0, "here", _problem(require_piper)))
             elif name in self._fetching:
                 offers.append(Offer(name, description, megabytes, "fetching", ""))
             else:
                 problem = _hindrance() or self._failures.get(name, "")
                 offers.append(Offer(name, description, megabytes, "to_fetch", problem))
-        return [*offers, Offer(ESPEAK, Text("A robot"), 0, "here", _lack_of_espeak())]
+        return [*offers, Offer(ESPEAK, Text("A robot"), 0, "here", _problem(espeak.find))]
 
-    def chosen(self, setting: str, language: str) -> str:
-        """The name of the offer that this setting comes to."""
+    def model(self, setting: str, language: str) -> Model | None:
+        """The natural voice that this setting comes to, if it can speak here."""
         with suppress(DeviceFault):
             if model := choose_model(setting, language, self._data_folder):
                 require_piper()
-                return model.name
-        return ESPEAK
+                return model
+        return None
+
+    def chosen(self, setting: str, language: str) -> str:
+        """The name of the offer that this setting comes to."""
+        model = self.model(setting, language)
+        return model.name if model else ESPEAK
 
     def fetch_soon(self, name: str) -> threading.Thread | None:
         """The thread that is at it. There is none for a voice that is not on offer."""
@@ -82,6 +89,7 @@ class Shelf:
             if name in _SUGGESTED and name not in self._fetching and not _hindrance():
                 thread = threading.Thread(target=self._fetch, args=[name], daemon=True)
                 self._fetching[name] = thread
+                self.changes += 1
                 thread.start()
             return self._fetching.get(name)
 
@@ -123,6 +131,7 @@ class Shelf:
         finally:
             with self._lock:
                 del self._fetching[name]
+                self.changes += 1
 
 
 @functools.cache
@@ -142,20 +151,17 @@ def _wanted(setting: str, language: str) -> str:
 def _hindrance() -> str:
     if not has_the_memory():
         return Text("This computer has too little memory for the natural voice.")
-    return _lack_of_piper()
+    return _problem(require_piper)
 
 
-def _lack_of_piper() -> str:
+def lack(require: Callable[[], object]) -> DeviceAbsent | None:
+    """What this check for a program raises, if anything."""
     try:
-        require_piper()
+        require()
     except DeviceAbsent as fault:
-        return str(fault)
-    return ""
+        return fault
+    return None
 
 
-def _lack_of_espeak() -> str:
-    try:
-        espeak.find()
-    except DeviceAbsent as fault:
-        return str(fault)
-    return ""
+def _problem(require: Callable[[], object]) -> str:
+    return str(lack(require) or "")

@@ -204,6 +204,13 @@ def test_nothing_is_fetched_that_could_not_or_should_not_speak(
     assert told in room(voice=voice).warm_up().voice.detail
 
 
+def test_saying_why_it_is_a_robot_does_not_read_the_disk_at_every_turn(room, monkeypatch):
+    here = room().warm_up()
+    first = here.voice.detail
+    monkeypatch.setattr(shelf, "choose_model", lambda *_: pytest.fail("it looked again"))
+    assert here.voice.detail == first
+
+
 def test_a_voice_that_is_named_and_lacking_is_named_in_the_cure(room, piper):
     here = room(voice="en_GB-alba-medium").warm_up()
     assert pitch_hz(here.hear(LINE)) == ESPEAK_HZ
